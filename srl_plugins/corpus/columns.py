@@ -1,0 +1,130 @@
+"""What the dependency formats share: numbered rows, heads, and a role column per predicate."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from srl_plugins.corpus.files import Block, CorpusError
+from srl_plugins.corpus.roles import VERB_ROLES, long_role, short_role
+from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source, Tree
+
+EMPTY = ("_", "-", "")
+UNKNOWN_RELATION = "_"
+
+
+def split_cells(line: str) -> list[str]:
+    """Tabs separate cells, so that a word may hold a space. A line without tabs uses spaces."""
+    if "\t" in line:
+        return [cell.strip(" ") for cell in line.split("\t")]
+    return [cell for cell in line.split(" ") if cell]
+
+
+def is_number(cell: str) -> bool:
+    return cell.isascii() and cell.isdigit() and len(cell) < 10
+
+
+def is_head(cell: str) -> bool:
+    return is_number(cell) or cell in EMPTY
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The word rows of a block, with each row's offset into the block's lines."""
+
+    block: Block
+    rows: list[list[str]]
+    offsets: Sequence[int]
+
+    def error(self, row: int, cause: str) -> CorpusError:
+        return self.block.error(self.offsets[row], cause)
+
+    def column(self, index: int) -> tuple[str, ...]:
+        return tuple(row[index] for row in self.rows)
+
+    def filled(self, index: int) -> list[int]:
+        """The rows that have a value in a column."""
+        return [i for i, row in enumerate(self.rows) if len(row) > index and row[index] not in EMPTY]
+
+    def check_numbering(self) -> None:
+        for index, row in enumerate(self.rows):
+            if row[0] != str(index + 1):
+                hint = "; put a blank line between sentences" if row[0] == "1" else ""
+                raise self.error(index, f"the ID is {row[0]!r} where {index + 1} is due{hint}")
+
+    def check_width(self, fixed: int, predicates: int = 0) -> None:
+        for index, row in enumerate(self.rows):
+            if len(row) != fixed + predicates:
+                due = f"{fixed + predicates} are due"
+                if predicates:
+                    due += f" ({fixed}, and one for each of the sentence's {predicates} predicates)"
+                raise self.error(index, f"the row has {len(row)} columns where {due}")
+
+    def tree(self, head_column: int, relation_column: int) -> Tree | None:
+        heads = self.column(head_column)
+        if all(head in EMPTY for head in heads):
+            return None
+        for index, head in enumerate(heads):
+            if not is_number(head) or int(head) > len(heads):
+                raise self.error(
+                    index,
+                    f"the head {head!r} in column {head_column + 1} is not a number "
+                    f"from 0 to {len(heads)}",
+                )
+        return Tree(tuple(map(int, heads)), self.column(relation_column))
+
+    def frames(self, predicates: list[int], roleset_column: int) -> tuple[Frame, ...]:
+        """The k-th predicate owns the k-th column after the roleset's, if the rows have one."""
+        frames = []
+        for column, predicate in enumerate(predicates, start=roleset_column + 1):
+            pieces = sorted(
+                {
+                    Argument(word, word + 1, long_role(role))
+                    for word in self.filled(column)
+                    for role in self.rows[word][column].split("|")
+                    if role not in EMPTY
+                }
+            )
+            (roleset,) = self.rows[predicate][roleset_column : roleset_column + 1] or [""]
+            frames.append(
+                Frame(
+                    predicate,
+                    tuple(piece for piece in pieces if piece.role not in VERB_ROLES),
+                    roleset=None if roleset in EMPTY else roleset,
+                    verb_pieces=tuple(piece for piece in pieces if piece.role in VERB_ROLES),
+                )
+            )
+        return tuple(frames)
+
+    def source(self, format_name: str, first_role_column: int) -> Source:
+        cells = {cell for row in self.rows for cell in row[first_role_column:]}
+        short = any(long_role(role) != role for cell in cells for role in cell.split("|"))
+        return Source(format_name, self.block.path, self.block.line, self.block.lines, short)
+
+
+def role_cells(
+    sentence: Sentence, spell: Callable[[str], str] = short_role, mark_verb: bool = False
+) -> list[list[str]]:
+    """For each word, its roleset cell and then one role cell per predicate."""
+    frames = sentence.frames or ()
+    rows = [["_"] * (1 + len(frames)) for _ in sentence.words]
+    for column, frame in enumerate(frames, start=1):
+        rows[frame.predicate][0] = frame.roleset or f"{sentence.words[frame.predicate]}.01"
+        verb = frame.verb_pieces or (Argument(frame.predicate, frame.predicate + 1, "V"),)
+        for piece in (*(verb if mark_verb else ()), *frame.arguments):
+            if piece.end - piece.start != 1:
+                raise CorpusError("a dependency format cannot hold an argument of several words")
+            cell, role = rows[piece.start][column], spell(piece.role)
+            rows[piece.start][column] = role if cell == "_" else f"{cell}|{role}"
+    return rows
+
+
+def new_rows(sentence: Sentence, width: int, trees: Mapping[int, Tree | None]) -> list[list[str]]:
+    """Rows with the ID, the word, and each tree in the head column that it is keyed by.
+
+    The relation follows the heads, after as many columns as there are trees.
+    """
+    rows = [[str(i + 1), word, *"_" * (width - 2)] for i, word in enumerate(sentence.words)]
+    for column, tree in trees.items():
+        if tree is not None:
+            for row, head, relation in zip(rows, tree.heads, tree.relations, strict=True):
+                row[column], row[column + len(trees)] = str(head), relation
+    return rows

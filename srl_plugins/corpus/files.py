@@ -1,0 +1,70 @@
+"""Finding corpus files, and splitting them into blocks of lines."""
+
+import glob
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from xopen import xopen
+
+StrPath = str | PathLike[str]
+
+
+class CorpusError(ValueError):
+    """A corpus cannot be read. The message names the file, the line and the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A run of non-blank lines: one sentence, in the column formats. `line` counts from 1."""
+
+    path: str
+    line: int
+    lines: tuple[str, ...]
+
+    def error(self, offset: int, cause: str) -> CorpusError:
+        return CorpusError(f"{self.path}, line {self.line + offset}: {cause}")
+
+
+def corpus_files(location: StrPath) -> list[Path]:
+    """The files that a file name, a folder or a glob stands for, sorted, without hidden ones."""
+    path = Path(location).expanduser()
+    if path.exists() and not path.is_dir():
+        return [path]
+    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
+    matches = map(Path, glob.glob(pattern, recursive=True))  # noqa: PTH207 (absolute patterns)
+    files = sorted(match for match in matches if match.is_file())
+    if not files:
+        raise CorpusError(f"{location}: no such file, and no files in such a folder or glob")
+    return files
+
+
+def read_text(path: StrPath, encoding: str = "utf-8") -> str:
+    """A plain or compressed file's text, without a byte order mark and with `\\n` line ends."""
+    try:
+        with xopen(path, "rb", threads=0) as file:
+            data = file.read()
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CorpusError(
+            f"{path}, line {line}: not {encoding} text; "
+            "save the file as UTF-8, or set the reader's 'encoding'"
+        ) from None
+    except (OSError, EOFError, LookupError, zlib.error) as error:
+        raise CorpusError(f"{path}: cannot be read ({error})") from None
+    # Joined files have a mark at the start of each part.
+    return re.sub(r"(?m)^\ufeff", "", re.sub(r"\r+\n?", "\n", text))
+
+
+def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[Block]:
+    lines: list[str] = []
+    for number, line in enumerate([*read_text(path, encoding).split("\n"), ""], start=1):
+        if stripped := line.strip(" \t\x1a"):
+            lines.append(stripped)
+        elif lines:
+            yield Block(str(path), number - len(lines), tuple(lines))
+            lines = []

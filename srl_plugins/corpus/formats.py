@@ -1,0 +1,80 @@
+"""Telling the formats apart, and reading and writing any of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from xopen import xopen
+
+from srl_plugins.corpus import conll2009, conllu, universal_propositions
+from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
+from srl_plugins.corpus.sentence import Sentence
+
+
+class Format(Protocol):
+    @property
+    def NAME(self) -> str: ...
+
+    def fitting_lines(self, block: Block) -> int:
+        """How many of a block's lines look like this format."""
+
+    def parse(self, block: Block) -> list[Sentence]: ...
+
+    def render(self, sentence: Sentence) -> str: ...
+
+
+# Of formats that fit a file equally well, the first wins.
+_FORMATS: tuple[Format, ...] = (
+    conll2009,
+    conllu,
+    universal_propositions.ENGLISH,
+    universal_propositions.OTHER_LANGUAGES,
+)
+FORMATS = {format.NAME: format for format in _FORMATS}
+DEPENDENCY_FORMATS = (
+    conll2009.NAME,
+    universal_propositions.ENGLISH.NAME,
+    universal_propositions.OTHER_LANGUAGES.NAME,
+)
+
+_SAMPLED_BLOCKS = 200
+
+
+def detect_format(path: StrPath, encoding: str = "utf-8") -> str:
+    """The name of a file's format, found from its content."""
+    return _best_format(path, list(read_blocks(path, encoding)), None).NAME
+
+
+def read_corpus(
+    location: StrPath, encoding: str = "utf-8", expected_format: str | None = None
+) -> Iterator[Sentence]:
+    """The sentences of a file, folder or glob, each file in the format that its content has.
+
+    A file that looks like no format is read as `expected_format`, so that the error can name a line.
+    """
+    for path in corpus_files(location):
+        blocks = list(read_blocks(path, encoding))
+        format = _best_format(path, blocks, expected_format)
+        for block in blocks:
+            yield from format.parse(block)
+
+
+def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str) -> None:
+    """Writes UTF-8, compressed if the name says so. A failure leaves an existing file whole."""
+    text = "".join(map(FORMATS[format_name].render, sentences))
+    with xopen(Path(path), "wb", threads=0) as file:
+        file.write(text.encode("utf-8"))
+
+
+def _best_format(path: StrPath, blocks: Sequence[Block], expected_format: str | None) -> Format:
+    """The format that most lines fit, so that a broken row does not change the answer."""
+    if not blocks:
+        raise CorpusError(f"{path}: the file is empty")
+    sample = blocks[:: 1 + len(blocks) // _SAMPLED_BLOCKS]
+    votes = {name: sum(map(format.fitting_lines, sample)) for name, format in FORMATS.items()}
+    best = max(votes, key=votes.__getitem__)
+    if votes[best]:
+        return FORMATS[best]
+    if expected_format:
+        return FORMATS[expected_format]
+    raise blocks[0].error(0, f"the file is in none of the known formats ({', '.join(FORMATS)})")

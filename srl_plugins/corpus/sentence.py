@@ -1,0 +1,87 @@
+"""Sentences and their annotation. Word positions count from 0, and ends are exclusive."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Argument:
+    """A span of words with its role. A dependency argument is one word wide."""
+
+    start: int
+    end: int
+    role: str
+    score: float = field(default=1.0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A predicate and its arguments, which are in word order.
+
+    `verb_pieces` (the `V` and `C-V` spans) and `lemma` are kept for writers; no score counts them.
+    """
+
+    predicate: int
+    arguments: tuple[Argument, ...] = ()
+    roleset: str | None = None
+    lemma: str | None = field(default=None, compare=False)
+    verb_pieces: tuple[Argument, ...] = field(default=(), compare=False)
+    score: float = field(default=1.0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """A dependency parse. As in the file formats, heads count from 1, and 0 marks a root."""
+
+    heads: tuple[int, ...]
+    relations: tuple[str, ...]
+
+    def word_on_cycle(self) -> int | None:
+        """The position of a word that is its own ancestor, if there is one."""
+        first_visited_from = [0] * (len(self.heads) + 1)
+        for start in range(1, len(self.heads) + 1):
+            word = start
+            while word and not first_visited_from[word]:
+                first_visited_from[word] = start
+                word = self.heads[word - 1]
+            if word and first_visited_from[word] == start:
+                return word - 1
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a sentence was read, and what a writer needs to restore the columns that we skip."""
+
+    format: str
+    path: str
+    line: int
+    lines: tuple[str, ...] = ()
+    short_roles: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path}, line {self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Words with whatever is known about them.
+
+    `frames` is None when the predicates are unknown. Otherwise it is in word order, and `labelled`
+    tells whether it has the arguments too, or only marks the predicates. `outside_tree` is another
+    system's parse, such as the P-columns of CoNLL-2009.
+    """
+
+    words: tuple[str, ...]
+    frames: tuple[Frame, ...] | None = None
+    labelled: bool = False
+    tree: Tree | None = None
+    outside_tree: Tree | None = field(default=None, compare=False)
+    source: Source | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def predicates(self) -> list[int]:
+        return [frame.predicate for frame in self.frames or ()]
+
+    @property
+    def labelled_frames(self) -> tuple[Frame, ...]:
+        return (self.frames or ()) if self.labelled else ()

@@ -1,0 +1,1 @@
+"""The official scores, computed in process from sentences."""

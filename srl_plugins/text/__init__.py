@@ -1,0 +1,1 @@
+"""Raw text: words, sentences and lemmas, with nothing to download."""

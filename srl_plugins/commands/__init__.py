@@ -1,0 +1,1 @@
+"""Subcommands of `allennlp`. They parse arguments and print."""

@@ -1,0 +1,42 @@
+"""The field that carries a whole `Sentence` to the model."""
+
+from allennlp.data import Instance
+from allennlp.data.fields import MetadataField
+
+from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.modules import namespaces
+from srl_plugins.text.conventions import convention_evidence
+from srl_plugins.text.lexicon import lexicon_entry
+
+SENTENCE_FIELD = "sentences"
+
+
+class SentenceField(MetadataField):
+    """Adds a sentence's labels to the vocabulary, and leaves them as strings.
+
+    Models look the strings up, so a label that training never saw is a miss and not an error.
+    """
+
+    __slots__ = ()
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        sentence: Sentence = self.metadata
+        for frame in sentence.labelled_frames:
+            for label in span_labels(frame).values():
+                counter[namespaces.ROLES][label] += 1
+            if frame.roleset:
+                entry = lexicon_entry(sentence.words[frame.predicate], frame.roleset)
+                counter[namespaces.WORD_ROLESETS][entry] += 1
+        for relation in sentence.tree.relations if sentence.tree else ():
+            counter[namespaces.RELATIONS][relation] += 1
+        for vote in convention_evidence(sentence.words):
+            counter[namespaces.CONVENTIONS][vote] += 1
+        if sentence.source and sentence.source.short_roles:
+            counter[namespaces.CONVENTIONS]["roles=short"] += 1
+
+
+def sentence_of(instance: Instance) -> Sentence:
+    field = instance[SENTENCE_FIELD]
+    assert isinstance(field, SentenceField)
+    return field.metadata

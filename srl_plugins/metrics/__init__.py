@@ -1,0 +1,1 @@
+"""AllenNLP metrics, thin over `scoring`. Every value is a fraction."""

@@ -1,0 +1,1 @@
+"""A registered Model for each method."""

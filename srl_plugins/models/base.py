@@ -1,0 +1,104 @@
+"""What every model does around its method: precision, losses, metrics and prediction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+import torch
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.modules import TextFieldEmbedder
+from allennlp.nn.util import get_mask_from_sequence_lengths
+from torch import Tensor
+
+from srl_plugins.corpus import Sentence
+from srl_plugins.metrics.base import SentenceMetric
+from srl_plugins.models.archived import ArchivedModel
+from srl_plugins.modules.options import check_choice
+from srl_plugins.modules.precision import PRECISIONS, autocast
+
+
+@dataclass
+class Batch:
+    """One pass over some sentences: what goes in, what is wanted, and what has come out so far.
+
+    A pass that is not `supervised` computes no loss and leaves every metric alone.
+    """
+
+    tokens: TextFieldTensors
+    sentences: Sequence[Sentence]
+    mask: Tensor
+    supervised: bool
+    decodes: bool
+    losses: dict[str, Tensor] = field(default_factory=dict)
+    predictions: list[Sentence] = field(default_factory=list)
+
+
+class SentenceModel(ArchivedModel):
+    """A model from sentences to annotated sentences. Subclasses implement `_run`.
+
+    Args:
+        precision: `float32`, `bfloat16`, or `auto` for bfloat16 where the hardware is fast at it.
+    """
+
+    def __init__(
+        self, vocab: Vocabulary, embedder: TextFieldEmbedder, precision: str = "auto", **kwargs: Any
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.embedder = embedder
+        self.precision = check_choice("precision", precision, PRECISIONS)
+        self.sentence_metrics: list[SentenceMetric] = []
+
+    def _run(self, batch: Batch) -> None:
+        """Adds weighted `losses` if the batch is supervised, and `predictions` if it decodes."""
+        raise NotImplementedError
+
+    def forward(  # type: ignore[override]
+        self, tokens: TextFieldTensors, sentences: Sequence[Sentence]
+    ) -> dict[str, Any]:
+        batch = self._batch(tokens, sentences, supervised=True, decodes=not self.training)
+        with autocast(self.precision, batch.mask.device):
+            self._run(batch)
+        outputs: dict[str, Any] = {"loss": _finite_sum(batch)}
+        if batch.decodes:
+            outputs["predictions"] = batch.predictions
+            for metric in self.sentence_metrics:
+                metric(batch.predictions, sentences)
+        return outputs
+
+    @torch.inference_mode()
+    def predict(
+        self,
+        tokens: TextFieldTensors,
+        sentences: Sequence[Sentence],
+        precision: Optional[str] = None,
+    ) -> list[Sentence]:
+        """Annotates non-empty sentences. It changes no state, so threads may share a model."""
+        batch = self._batch(tokens, sentences, supervised=False, decodes=True)
+        with autocast(precision or self.precision, batch.mask.device):
+            self._run(batch)
+        return batch.predictions
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        if self.training:  # training batches are not decoded
+            return {}
+        return {k: v for metric in self.sentence_metrics for k, v in metric.get_metric(reset).items()}
+
+    def _batch(
+        self, tokens: TextFieldTensors, sentences: Sequence[Sentence], supervised: bool, decodes: bool
+    ) -> Batch:
+        lengths = [len(sentence.words) for sentence in sentences]
+        device = next(self.parameters()).device
+        mask = get_mask_from_sequence_lengths(torch.tensor(lengths, device=device), max(lengths))
+        return Batch(tokens, sentences, mask, supervised, decodes)
+
+
+def _finite_sum(batch: Batch) -> Tensor:
+    total = torch.stack(list(batch.losses.values())).sum()
+    if not total.isfinite():
+        parts = ", ".join(f"{name} {loss.item():.3g}" for name, loss in batch.losses.items())
+        first = batch.sentences[0]
+        raise FloatingPointError(
+            f"The loss is not finite ({parts}) on the batch with {first.source or first.words}. "
+            "Lower the learning rate, or set the model's precision to float32."
+        )
+    return total

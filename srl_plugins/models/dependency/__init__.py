@@ -1,0 +1,1 @@
+"""Dependency SRL: the systems of Chen et al. 2022."""

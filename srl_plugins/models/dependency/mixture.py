@@ -1,0 +1,72 @@
+"""The mixture model of Chen et al. 2022."""
+
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from torch import Tensor
+
+from srl_plugins.metrics.component_usage import ComponentUsage
+from srl_plugins.models.base import Batch
+from srl_plugins.models.dependency.multitask import MultitaskModel
+from srl_plugins.models.dependency.transformer import RoleScorer
+from srl_plugins.models.srl import Encoded
+from srl_plugins.modules.mixture import OBJECTIVES, MixtureWeights, mix
+from srl_plugins.modules.options import check_choice
+from srl_plugins.modules.precision import autocast
+from srl_plugins.structures.hop_patterns import expected_hop_patterns
+from srl_plugins.structures.predicates import Predicates
+
+
+@Model.register("srl_mixture")
+class MixtureModel(MultitaskModel):
+    """Multitask with several role biaffines, weighted by the hop pattern of each pair.
+
+    The patterns are expected under the parser's own head distribution, in training too. That
+    distribution is detached, so no role loss reaches the arc scorer.
+
+    Args:
+        objective: `elbo` or `renormalised`; see `modules.mixture.mix`.
+        max_up, max_down: the window of patterns. All longer ones share one class.
+        pattern_dim, weight_hidden_dim: sizes in the network that gives the weights.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        components: int = 5,
+        objective: str = "renormalised",
+        max_up: int = 8,
+        max_down: int = 4,
+        pattern_dim: int = 64,
+        weight_hidden_dim: int = 512,
+        **kwargs: Any,
+    ) -> None:
+        if components < 1 or min(max_up, max_down) < 0:
+            raise ConfigurationError("components must be 1 or more, max_up and max_down 0 or more.")
+        self._components = components
+        super().__init__(vocab, **kwargs)
+        self._objective = check_choice("objective", objective, OBJECTIVES)
+        self._window = max_up, max_down
+        self.mixture_weights = MixtureWeights(
+            components, max_up, max_down, pattern_dim, weight_hidden_dim
+        )
+        self.component_usage = ComponentUsage(components)
+
+    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        heads = self._parse(batch, encoded).head_probabilities().detach()
+        vectors = self.role_projection(encoded.states)
+
+        def score(predicates: Predicates) -> Tensor:
+            with autocast("float32", heads.device):
+                masses = expected_hop_patterns(heads, predicates, *self._window)
+            weights = self.mixture_weights(masses)
+            if batch.supervised:
+                self.component_usage(weights[batch.mask[predicates.sentence]])
+            return mix(self.role_classifier(*vectors, predicates), weights, self._objective)
+
+        return score
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return super().get_metrics(reset) | self.component_usage.get_metric(reset)

@@ -1,0 +1,62 @@
+"""The baseline that also learns to parse."""
+
+from dataclasses import replace
+from typing import Any
+
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+
+from srl_plugins.metrics.attachment import AttachmentMetric
+from srl_plugins.models.base import Batch
+from srl_plugins.models.dependency.transformer import RoleScorer, TransformerModel
+from srl_plugins.models.srl import Encoded
+from srl_plugins.modules import namespaces
+from srl_plugins.modules.parser import BiaffineParser, Parse
+
+
+@Model.register("srl_multitask")
+class MultitaskModel(TransformerModel):
+    """Adds a biaffine parser on the same encoder states. Its output is not used for SRL.
+
+    loss = role + arc_weight * arc + relation_weight * relation
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        parser: Lazy[BiaffineParser] = Lazy(BiaffineParser),
+        arc_weight: float = 0.2,
+        relation_weight: float = 0.1,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        if not namespaces.entries(vocab, namespaces.RELATIONS):
+            raise ConfigurationError(
+                "This model learns to parse, but the training data has no trees. "
+                "Fill in the head column, or train srl_transformer."
+            )
+        self.parser = parser.construct(vocab=vocab, input_dim=self.encoder.get_output_dim())
+        self._arc_weight, self._relation_weight = arc_weight, relation_weight
+        self.sentence_metrics.append(AttachmentMetric())
+
+    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        if batch.supervised:
+            self._parse(batch, encoded)
+        return super()._role_scorer(batch, encoded)
+
+    def _parse(self, batch: Batch, encoded: Encoded) -> Parse:
+        """Runs the parser; in a supervised pass, also adds its losses and the trees to score."""
+        parse: Parse = self.parser(encoded.states, batch.mask)
+        if batch.supervised:
+            arc, relation = self.parser.losses(parse, [s.tree for s in batch.sentences])
+            batch.losses["arc"] = self._arc_weight * arc
+            batch.losses["relation"] = self._relation_weight * relation
+            if batch.decodes:
+                trees = self.parser.trees(parse, parse.arc_scores.argmax(-1))
+                batch.predictions = [
+                    replace(sentence, tree=tree)
+                    for sentence, tree in zip(batch.predictions, trees, strict=True)
+                ]
+        return parse

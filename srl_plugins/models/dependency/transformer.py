@@ -1,0 +1,98 @@
+"""The syntax-agnostic baseline, on which the other dependency models build."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from torch import Tensor
+
+from srl_plugins.corpus import Argument
+from srl_plugins.corpus.role_labels import label_arguments, span_labels
+from srl_plugins.metrics.dependency import DependencyMetric
+from srl_plugins.models.base import Batch
+from srl_plugins.models.srl import NULL_LABEL, Encoded, SrlModel
+from srl_plugins.modules.biaffine import PairProjection, RoleBiaffine
+from srl_plugins.modules.losses import IGNORE, smoothed_losses
+from srl_plugins.modules.options import check_choice
+from srl_plugins.structures.predicates import Predicates
+
+RoleScorer = Callable[[Predicates], Tensor]
+"""From N predicates to the log-scores of their (N, words, labels) pairs."""
+
+# Pairs scored at a time, which bounds the memory that a long sentence needs for prediction.
+_PAIRS_AT_A_TIME = 50_000
+
+
+@Model.register("srl_transformer")
+class TransformerModel(SrlModel):
+    """Gives each (predicate, word) pair one role or none, by a biaffine scorer and an argmax.
+
+    Args:
+        role_dim: size of the predicate and argument vectors.
+        dropout: before their projection, and before the biaffine.
+        role_loss_per: the summed loss is divided by the number of `pair`s (the paper) or `word`s.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        role_dim: int = 200,
+        dropout: float = 0.1,
+        label_smoothing: float = 0.1,
+        role_loss_per: str = "pair",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self._label_smoothing = label_smoothing
+        self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("pair", "word"))
+        self.role_projection = PairProjection(self.encoder.get_output_dim(), role_dim, dropout)
+        self.role_classifier = RoleBiaffine(role_dim, len(self.labels), self._components, dropout)
+        self.sentence_metrics.insert(0, DependencyMetric())
+
+    _components = 1
+
+    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        """Does the work that all predicates share, and returns what is left to do for some."""
+        vectors = self.role_projection(encoded.states)
+        return lambda some: self.role_classifier(*vectors, some).squeeze(2).log_softmax(-1)
+
+    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+        scorer = self._role_scorer(batch, encoded)
+        size = max(1, _PAIRS_AT_A_TIME // batch.mask.size(1))
+        targets = self._targets(batch, encoded) if batch.supervised else None
+        arguments, losses = [], []
+        for index, some in enumerate(encoded.predicates.split(size)):
+            log_scores = scorer(some)
+            if targets is not None:
+                own = targets[index * size : (index + 1) * size]
+                losses.append(smoothed_losses(log_scores, own, self._label_smoothing).sum())
+            if batch.decodes:
+                arguments += self._decode(log_scores, batch.mask[some.sentence])
+        if targets is not None:
+            counted = batch.mask if self._role_loss_per == "word" else targets != IGNORE
+            batch.losses["role"] = torch.stack(losses).sum() / counted.sum().clamp(min=1)
+        return arguments
+
+    def _targets(self, batch: Batch, encoded: Encoded) -> Tensor:
+        """(N, words) label ids."""
+        width = batch.mask.size(1)
+        rows = []
+        for index, frame in zip(encoded.predicates.sentence.tolist(), encoded.gold, strict=True):
+            sentence = batch.sentences[index]
+            row = [NULL_LABEL] * len(sentence.words) if sentence.labelled else []
+            for (word, _), label in span_labels(frame).items() if frame else ():
+                row[word] = self.label_ids.get(label, IGNORE)
+            rows.append(row + [IGNORE] * (width - len(row)))
+        return torch.tensor(rows, dtype=torch.long, device=batch.mask.device).view(-1, width)
+
+    def _decode(self, log_scores: Tensor, mask: Tensor) -> list[list[Argument]]:
+        scores, labels = log_scores.softmax(-1).max(-1)
+        chosen = (labels != NULL_LABEL) & mask
+        arguments: list[list[Argument]] = [[] for _ in range(len(mask))]
+        for (row, word), label, score in zip(
+            chosen.nonzero().tolist(), labels[chosen].tolist(), scores[chosen].tolist(), strict=True
+        ):
+            arguments[row] += label_arguments(word, word + 1, self.labels[label], score)
+        return arguments

@@ -1,0 +1,166 @@
+"""What dependency and span models share: predicates, one encoder pass, and rolesets."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.modules import Seq2SeqEncoder
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
+from srl_plugins.models.base import Batch, SentenceModel
+from srl_plugins.modules import namespaces
+from srl_plugins.modules.predicate_finder import PredicateFinder
+from srl_plugins.modules.roleset_chooser import RolesetChooser
+from srl_plugins.structures.predicates import Predicates, position_flags
+from srl_plugins.text.conventions import Conventions
+
+NULL_LABEL = 0
+
+
+@dataclass
+class Encoded:
+    """A batch after the encoder.
+
+    Attributes:
+        states: (batch, words, dim).
+        predicates: the N predicates to label.
+        predicate_scores: (N,) probabilities; 1 for a given predicate.
+        gold: for each predicate, its gold frame if it has one. Empty in an unsupervised pass.
+    """
+
+    states: Tensor
+    predicates: Predicates
+    predicate_scores: Tensor
+    gold: list[Optional[Frame]] = field(default_factory=list)
+
+
+class SrlModel(SentenceModel):
+    """Finds predicates, encodes each sentence once for all of them, and chooses their rolesets.
+
+    Subclasses implement `_arguments`.
+
+    Args:
+        encoder: its `input_dim` is filled in.
+        predicate_flag_dim: size of the embedding of "this word is a predicate"; 0 for none.
+        input_dropout: on the encoder's input.
+        language: an ISO 639-1 code, for lemmas and for splitting raw text.
+        end_to_end: evaluation finds the predicates, instead of taking the corpus's.
+    """
+
+    default_predictor = "srl_frames"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        encoder: Lazy[Seq2SeqEncoder],
+        predicate_finder: Optional[Lazy[PredicateFinder]] = Lazy(PredicateFinder),
+        roleset_chooser: Lazy[RolesetChooser] = Lazy(RolesetChooser),
+        predicate_flag_dim: int = 20,
+        input_dropout: float = 0.1,
+        language: str = "en",
+        end_to_end: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.language = language
+        self.conventions = Conventions.from_votes(namespaces.entries(vocab, namespaces.CONVENTIONS))
+        self.end_to_end = end_to_end
+        self.labels = ["", *namespaces.entries(vocab, namespaces.ROLES)]
+        if len(self.labels) == 1:
+            raise ConfigurationError("The training data has no arguments to learn from.")
+        self.label_ids = {label: index for index, label in enumerate(self.labels)}
+
+        embedded_dim = self.embedder.get_output_dim()
+        self.predicate_finder = (
+            predicate_finder.construct(input_dim=embedded_dim) if predicate_finder else None
+        )
+        self.predicate_flags = nn.Embedding(2, predicate_flag_dim) if predicate_flag_dim else None
+        self.input_dropout = nn.Dropout(input_dropout)
+        self.encoder = encoder.construct(input_dim=self._input_dim() + predicate_flag_dim)
+        self.roleset_chooser = roleset_chooser.construct(
+            vocab=vocab, input_dim=self.encoder.get_output_dim(), language=language
+        )
+        self.predicate_metric = PredicateMetric()
+        self.sentence_metrics.append(RolesetMetric())
+
+    def _input_dim(self) -> int:
+        return self.embedder.get_output_dim()
+
+    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+        """Adds the method's losses, and returns each predicate's arguments if the batch decodes."""
+        raise NotImplementedError
+
+    def _run(self, batch: Batch) -> None:
+        if batch.decodes:
+            batch.predictions = [Sentence(s.words, source=s.source) for s in batch.sentences]
+        encoded = self._encode(batch)
+        pairs = encoded.predicates.pairs()
+        rolesets = self.roleset_chooser(
+            encoded.predicates.select(encoded.states),
+            [batch.sentences[row].words[position] for row, position in pairs],
+        )
+        if batch.supervised:
+            gold = [{f.predicate: f for f in s.labelled_frames} for s in batch.sentences]
+            encoded.gold = [gold[row].get(position) for row, position in pairs]
+            batch.losses["roleset"] = rolesets.loss([f.roleset if f else None for f in encoded.gold])
+        arguments = self._arguments(batch, encoded)
+        if batch.decodes:
+            frames: list[list[Frame]] = [[] for _ in batch.sentences]
+            scores = encoded.predicate_scores.tolist()
+            for (row, position), found, roleset, score in zip(
+                pairs, arguments, rolesets.best(), scores, strict=True
+            ):
+                frames[row].append(Frame(position, tuple(sorted(found)), roleset, score=score))
+            batch.predictions = [
+                replace(sentence, frames=tuple(row), labelled=True)
+                for sentence, row in zip(batch.predictions, frames, strict=True)
+            ]
+
+    def _encode(self, batch: Batch) -> Encoded:
+        if self.predicate_finder is None:
+            raise ConfigurationError("This model needs a predicate_finder.")
+        embedded = self.embedder(batch.tokens)
+        logits = self.predicate_finder(embedded, batch.mask)
+        found = (logits > 0) & batch.mask
+        given, uses_given = self._given_predicates(batch)
+        if batch.supervised:
+            known = batch.mask & given.new_tensor([[s.frames is not None] for s in batch.sentences])
+            losses = binary_cross_entropy_with_logits(logits, given.float(), reduction="none")
+            batch.losses["predicate"] = (losses * known).sum() / known.sum().clamp(min=1)
+            if batch.decodes:
+                self.predicate_metric(_marked(batch, found), batch.sentences)
+
+        flags = torch.where(uses_given, given, found)
+        predicates = Predicates.from_flags(flags)
+        scores = logits.sigmoid().masked_fill(uses_given, 1.0)
+        return Encoded(self._states(batch, embedded, flags), predicates, predicates.select(scores))
+
+    def _states(self, batch: Batch, embedded: Tensor, flags: Optional[Tensor]) -> Tensor:
+        inputs = embedded
+        if self.predicate_flags is not None and flags is not None:
+            inputs = torch.cat([embedded, self.predicate_flags(flags.long())], dim=-1)
+        return self.encoder(self.input_dropout(inputs), batch.mask)
+
+    def _given_predicates(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The given predicates, (batch, words), and which sentences use them, (batch, 1)."""
+        given = position_flags([sentence.predicates for sentence in batch.sentences], batch.mask)
+        ignored = self.end_to_end and batch.supervised and not self.training
+        uses = [[sentence.frames is not None and not ignored] for sentence in batch.sentences]
+        return given, given.new_tensor(uses)
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        predicates = {} if self.training else self.predicate_metric.get_metric(reset)
+        return super().get_metrics(reset) | predicates
+
+
+def _marked(batch: Batch, flags: Tensor) -> list[Sentence]:
+    return [
+        Sentence(sentence.words, tuple(Frame(word) for word, flag in enumerate(row) if flag))
+        for sentence, row in zip(batch.sentences, flags.tolist(), strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Layers. Each knows tensors and vocabularies, and nothing of models or files of sentences."""

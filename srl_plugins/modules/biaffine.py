@@ -1,0 +1,65 @@
+"""The projections and biaffine scorers of Dozat and Manning 2017."""
+
+import torch
+from allennlp.modules import InputVariationalDropout
+from torch import Tensor, nn
+
+from srl_plugins.structures.predicates import Predicates
+
+LEAK = 0.1
+
+
+def with_bias_coordinate(vectors: Tensor) -> Tensor:
+    return nn.functional.pad(vectors, (0, 1), value=1.0)
+
+
+def orthogonal(*shape: int) -> nn.Parameter:
+    return nn.Parameter(nn.init.orthogonal_(torch.empty(shape)))
+
+
+class PairProjection(nn.Module):
+    """One leaky-ReLU layer that gives each word two vectors, one for each end of an arc.
+
+    Its input dropout has one mask for a whole sentence.
+    """
+
+    def __init__(self, input_dim: int, output_dim: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = InputVariationalDropout(dropout)
+        self.linear = nn.Linear(input_dim, 2 * output_dim)
+        nn.init.orthogonal_(self.linear.weight)
+        nn.init.zeros_(self.linear.bias)
+
+    def forward(self, states: Tensor) -> tuple[Tensor, ...]:
+        """(batch, words, input_dim) -> two of (batch, words, output_dim)."""
+        return nn.functional.leaky_relu(self.linear(self.dropout(states)), LEAK).chunk(2, dim=-1)
+
+
+class RoleBiaffine(nn.Module):
+    """z[c, r](p, a) = [e_p; 1]^T W[c, r] [e_a; 1], for component c and label r.
+
+    Each component has dropout masks of its own, shared along the sentence.
+    """
+
+    def __init__(self, dim: int, labels: int, components: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(dropout)
+        matrices = [orthogonal(dim + 1, labels * (dim + 1)).data for _ in range(components)]
+        self.weight = nn.Parameter(torch.stack(matrices))
+
+    def forward(
+        self, predicate_vectors: Tensor, argument_vectors: Tensor, predicates: Predicates
+    ) -> Tensor:
+        """Two of (batch, words, dim) -> (N, words, components, labels), in float32."""
+        batch, _, dim = argument_vectors.shape
+        components = len(self.weight)
+        masks = self.dropout(argument_vectors.new_ones(2, components, batch, dim))
+        predicate_mask, argument_mask = with_bias_coordinate(masks)[:, :, predicates.sentence]
+
+        # Predicates meet W first, so that no tensor has both a word axis and two vector axes.
+        left = with_bias_coordinate(predicates.select(predicate_vectors)) * predicate_mask
+        contracted = (left @ self.weight).unflatten(-1, (-1, dim + 1))
+        if self.training:
+            contracted = contracted * argument_mask.unsqueeze(2)
+        right = with_bias_coordinate(argument_vectors).index_select(0, predicates.sentence)
+        return torch.einsum("cpld,pwd->pwcl", contracted, right).float()

@@ -1,0 +1,20 @@
+"""The vocabulary namespaces that hold what the training corpus taught.
+
+The `_labels` ending keeps AllenNLP from adding padding and unknown entries. Each namespace lists
+its most frequent entry first.
+"""
+
+from allennlp.data import Vocabulary
+
+ROLES = "role_labels"
+RELATIONS = "relation_labels"
+WORD_ROLESETS = "word_roleset_labels"
+CONVENTIONS = "convention_labels"
+
+
+def entries(vocab: Vocabulary, namespace: str) -> list[str]:
+    # Asking for a namespace creates it, and AllenNLP cannot save an empty one.
+    if namespace not in vocab.get_namespaces():
+        return []
+    by_index = vocab.get_index_to_token_vocabulary(namespace)
+    return [by_index[index] for index in range(len(by_index))]

@@ -1,0 +1,96 @@
+"""Word vectors from any Hugging Face encoder."""
+
+from pathlib import Path
+from typing import Optional
+
+import torch
+from allennlp.modules import ScalarMix, TokenEmbedder
+from torch import Tensor
+
+from srl_plugins.archive import asset_name, stored_files
+from srl_plugins.modules.options import check_choice
+from srl_plugins.modules.wordpieces import from_hub
+
+
+@TokenEmbedder.register("srl_pretrained_encoder")
+class PretrainedEncoder(TokenEmbedder):
+    """Encodes the windows of `srl_wordpieces` and pools the pieces of each word.
+
+    Unlike AllenNLP's transformer embedders, it loads from an archive without the original model.
+
+    Args:
+        fine_tune: if false, the encoder is frozen and its dropout is off.
+        pooling: a word's `first` piece, or the `mean` of its pieces.
+        mixed_layers: how many of the last layers to mix, with learned softmax weights.
+        restoring: set when an archive is loaded, whose weights replace the pretrained ones.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        fine_tune: bool = True,
+        pooling: str = "first",
+        mixed_layers: int = 1,
+        serialization_dir: Optional[str] = None,
+        restoring: bool = False,
+    ) -> None:
+        from transformers import AutoConfig, AutoModel
+
+        super().__init__()
+        self._pooling = check_choice("pooling", pooling, ("first", "mean"))
+        self._fine_tune = fine_tune
+
+        def store(folder: Path) -> None:
+            from_hub(AutoConfig, model_name).save_pretrained(folder)
+
+        with stored_files(serialization_dir, asset_name("encoder", model_name), store) as folder:
+            config = from_hub(AutoConfig, str(folder))
+        if restoring:
+            model = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
+        else:
+            model = from_hub(AutoModel, model_name, dtype=torch.float32)
+        if hasattr(model, "pooler"):
+            model.pooler = None
+        self.transformer = model.get_encoder() if config.is_encoder_decoder else model
+        self.transformer.requires_grad_(fine_tune)
+        self.layer_mix = ScalarMix(mixed_layers) if mixed_layers > 1 else None
+        self._output_dim: int = config.hidden_size
+        self.train()
+
+    def get_output_dim(self) -> int:
+        return self._output_dim
+
+    def train(self, mode: bool = True) -> "PretrainedEncoder":
+        super().train(mode)
+        self.transformer.train(mode and self._fine_tune)
+        return self
+
+    def forward(self, piece_ids: Tensor, positions: Tensor, word_numbers: Tensor) -> Tensor:
+        """Three (batch, pieces) tensors -> (batch, words, dim)."""
+        real = positions > 0
+        sentence = real.nonzero()[:, 0]
+        column, word_number = positions[real] - 1, word_numbers[real]
+        window = (column == 0).cumsum(0) - 1
+
+        ids = piece_ids.new_zeros(int(window[-1]) + 1, int(column.max()) + 1)
+        attended = torch.zeros_like(ids)
+        ids[window, column], attended[window, column] = piece_ids[real], 1
+        states = self._encode(ids, attended)
+
+        batch, words = len(piece_ids), int(word_number.max())
+        used = (word_number > 0).nonzero()[:, 0]
+        word = sentence[used] * words + word_number[used] - 1
+        if self._pooling == "first":
+            first = word.diff(prepend=word.new_tensor([-1])) != 0
+            used, word = used[first], word[first]
+        vectors = states[window[used], column[used]].float()
+        pooled = vectors.new_zeros(batch * words, self._output_dim).index_add(0, word, vectors)
+        pieces = torch.bincount(word, minlength=batch * words).clamp(min=1)
+        return (pooled / pieces.unsqueeze(1)).view(batch, words, -1)
+
+    def _encode(self, ids: Tensor, attended: Tensor) -> Tensor:
+        mix = self.layer_mix
+        output = self.transformer(ids, attention_mask=attended, output_hidden_states=mix is not None)
+        if mix is None:
+            return output.last_hidden_state
+        return mix(output.hidden_states[-mix.mixture_size :])

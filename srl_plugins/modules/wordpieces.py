@@ -1,0 +1,124 @@
+"""Words to the wordpieces of a Hugging Face encoder, in windows that the encoder can take."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Optional
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
+from tokenizers import Tokenizer
+
+from srl_plugins.archive import asset_name, stored_files
+
+_USUAL_LIMIT = 512
+
+
+def from_hub(loader: Any, model_name: str, **options: Any) -> Any:
+    """Calls a transformers Auto class, with a plain message if the encoder cannot be had."""
+    try:
+        return loader.from_pretrained(model_name, trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        raise ConfigurationError(
+            f"Cannot load the encoder {model_name!r}. Give the name of a Hugging Face model or "
+            f"the folder of one. The cause: {error}"
+        ) from error
+
+
+def windows(length: int, size: int) -> Iterator[tuple[range, range]]:
+    """Overlapping windows over `length` pieces, each with the part that it is responsible for.
+
+    The parts cover every piece once, and each has a quarter of a window as context on both sides.
+    """
+    margin, done = size // 4, 0
+    while done < length:
+        start = max(0, min(done - margin, length - size))
+        end = min(length, start + size)
+        stop = end if end == length else end - margin
+        yield range(start, end), range(done, stop)
+        done = stop
+
+
+@TokenIndexer.register("srl_wordpieces")
+class WordpieceIndexer(TokenIndexer):
+    """The indexer for `srl_pretrained_encoder`.
+
+    Unlike AllenNLP's mismatched indexer, it keeps its tokenizer in the archive, overlaps its
+    windows, and gives every word a piece. It makes three lists, with the windows end to end:
+
+    - `piece_ids`, special tokens included;
+    - `positions` in the window, from 1;
+    - `word_numbers`: the word, from 1, that a piece stands for; 0 on special tokens and context.
+
+    Args:
+        max_length: pieces in a window; by default the encoder's limit.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        max_length: Optional[int] = None,
+        serialization_dir: Optional[str] = None,
+    ) -> None:
+        super().__init__()
+        name = asset_name("tokenizer", model_name)
+        with stored_files(serialization_dir, name, lambda to: _store(model_name, to)) as folder:
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
+        self._tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is text
+        self._stand_in: int = settings["stand_in_id"]
+
+        probe = self._tokenizer.encode(["a"], is_pretokenized=True)
+        inside = [index for index, word in enumerate(probe.word_ids) if word is not None]
+        self._prefix, self._suffix = probe.ids[: inside[0]], probe.ids[inside[-1] + 1 :]
+        specials = len(self._prefix) + len(self._suffix)
+        limit = settings["limit"]
+        if max_length is not None and not specials < max_length <= limit:
+            raise ConfigurationError(f"max_length must be from {specials + 1} to {limit}.")
+        self._window = (max_length or limit) - specials
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        """The tokenizer has its own vocabulary."""
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        words = [token.ensure_text() for token in tokens]
+        encoding = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
+        pieces = list(zip(encoding.word_ids, encoding.ids, strict=True))
+        if vanished := set(range(len(words))).difference(word for word, _ in pieces):
+            pieces += [(word, self._stand_in) for word in vanished]
+            pieces.sort(key=lambda piece: piece[0])
+
+        indexed = self.get_empty_token_list()
+        for window, own in windows(len(pieces), self._window):
+            ids = [*self._prefix, *(pieces[i][1] for i in window), *self._suffix]
+            indexed["piece_ids"] += ids
+            indexed["positions"] += range(1, len(ids) + 1)
+            indexed["word_numbers"] += [0] * len(self._prefix)
+            indexed["word_numbers"] += [pieces[i][0] + 1 if i in own else 0 for i in window]
+            indexed["word_numbers"] += [0] * len(self._suffix)
+        return indexed
+
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"piece_ids": [], "positions": [], "word_numbers": []}
+
+
+def _store(model_name: str, folder: Path) -> None:
+    from transformers import AutoConfig, AutoTokenizer
+
+    config = from_hub(AutoConfig, model_name)
+    # Byte-level tokenizers, such as RoBERTa's, mark the start of a word by its leading space.
+    tokenizer = from_hub(AutoTokenizer, model_name, add_prefix_space=True)
+    backend = tokenizer.backend_tokenizer
+    backend.no_truncation()
+    backend.no_padding()
+    backend.save(str(folder / "tokenizer.json"))
+
+    positions = getattr(config, "max_position_embeddings", 0)
+    limit = positions if positions > 0 else _USUAL_LIMIT
+    if tokenizer.model_max_length > limit:
+        limit -= 2  # the tokenizer does not know, and RoBERTa's family reserves two positions
+    settings = {
+        "limit": min(limit, tokenizer.model_max_length),
+        "stand_in_id": tokenizer.unk_token_id or 0,
+    }
+    (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")

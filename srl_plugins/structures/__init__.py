@@ -1,0 +1,1 @@
+"""Tensor algorithms over trees and spans. They have no weights."""

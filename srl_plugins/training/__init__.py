@@ -1,0 +1,1 @@
+"""Extensions of AllenNLP's training loop."""

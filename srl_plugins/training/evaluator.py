@@ -1,0 +1,61 @@
+"""`allennlp evaluate`, with predictions in the format of its input."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Optional, Union
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DataLoader
+from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.evaluation import Evaluator, SimpleEvaluator
+from allennlp.models import Model
+
+from srl_plugins.corpus import Sentence, write_corpus
+from srl_plugins.corpus.sentence import Source
+from srl_plugins.dataset_readers.base import SentenceReader
+
+
+@Evaluator.register("srl_evaluator")
+class CorpusEvaluator(SimpleEvaluator):
+    """Writes `--predictions-output-file` as a copy of the input with the model's frames.
+
+    Sentences keep their order and their other columns, so the official scorers take the file.
+    """
+
+    def __call__(  # type: ignore[override]
+        self,
+        model: Model,
+        data_loader: DataLoader,
+        batch_weight_key: str = "",
+        metrics_output_file: Optional[Union[str, PathLike]] = None,
+        predictions_output_file: Optional[Union[str, PathLike]] = None,
+    ) -> dict[str, Any]:
+        inputs = _inputs(data_loader, predictions_output_file) if predictions_output_file else []
+        predictions: dict[Optional[Source], Sentence] = {}
+
+        def collect(_model: Model, _inputs: Any, outputs: dict[str, Any]) -> None:
+            predictions.update((s.source, s) for s in outputs["predictions"] if inputs)
+
+        with model.register_forward_hook(collect):
+            metrics = super().__call__(model, data_loader, batch_weight_key, metrics_output_file)  # type: ignore[arg-type]
+        if predictions_output_file and inputs[0].source:
+            annotated = [_with_frames(s, predictions.get(s.source)) for s in inputs]
+            write_corpus(predictions_output_file, annotated, inputs[0].source.format)
+        return metrics
+
+
+def _inputs(loader: DataLoader, output_file: Union[str, PathLike]) -> list[Sentence]:
+    if not (isinstance(loader, MultiProcessDataLoader) and isinstance(loader.reader, SentenceReader)):
+        raise ConfigurationError("Writing predictions needs the default loader and an srl_ reader.")
+    sentences = list(loader.reader.sentences(loader.data_path))
+    paths = {sentence.source.path for sentence in sentences if sentence.source}
+    if Path(output_file).exists() and any(map(Path(output_file).samefile, paths)):
+        raise ConfigurationError(f"{output_file} is an input; write the predictions elsewhere.")
+    return sentences
+
+
+def _with_frames(sentence: Sentence, prediction: Optional[Sentence]) -> Sentence:
+    if prediction is None:  # the reader left it out, and its gold frames are no prediction
+        return replace(sentence, frames=None if sentence.frames is None else ())
+    return replace(sentence, frames=prediction.frames, labelled=True)

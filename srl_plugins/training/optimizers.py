@@ -1,0 +1,43 @@
+"""Optimizers that AllenNLP does not register."""
+
+from typing import Any, Optional
+
+import torch
+from allennlp.training.optimizers import Optimizer, make_parameter_groups
+
+NamedParameters = list[tuple[str, torch.nn.Parameter]]
+ParameterGroups = Optional[list[tuple[list[str], dict[str, Any]]]]
+
+
+@Optimizer.register("srl_fused_adamw")
+class FusedAdamW(Optimizer, torch.optim.AdamW):
+    """AdamW in one kernel. On a CPU, its step takes a fraction of the plain one's time."""
+
+    def __init__(
+        self,
+        model_parameters: NamedParameters,
+        parameter_groups: ParameterGroups = None,
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 0.01,
+    ) -> None:
+        groups = make_parameter_groups(model_parameters, parameter_groups)
+        super().__init__(groups, lr, betas, eps, weight_decay, fused=True)
+
+
+@Optimizer.register("srl_nadam")
+class NesterovAdam(Optimizer, torch.optim.NAdam):
+    """Adam with Nesterov momentum, which is constant as in Chen et al.'s code."""
+
+    def __init__(
+        self,
+        model_parameters: NamedParameters,
+        parameter_groups: ParameterGroups = None,
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.98),
+        eps: float = 1e-12,
+    ) -> None:
+        groups = make_parameter_groups(model_parameters, parameter_groups)
+        # torch's momentum is beta1 * (1 - 0.5 * 0.96 ** (step * momentum_decay)).
+        super().__init__(groups, lr, betas, eps, momentum_decay=1e4)

@@ -1,0 +1,9 @@
+// Everything that an experiment needs, under one import.
+{
+  experiment:: import 'experiment.libsonnet',
+  methods:: import 'dependency_methods.libsonnet',
+  embeddings:: import 'embeddings.libsonnet',
+  corpora:: import 'corpora.libsonnet',
+  training:: import 'training.libsonnet',
+  env:: import 'env.libsonnet',
+}

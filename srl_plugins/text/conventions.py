@@ -14,11 +14,21 @@ PENN_BRACKETS = {
 }
 STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
+# Each mark's spelling where it opens a quotation, and where it closes one.
+_PENN_QUOTES = {
+    '"': ("``", "''"),
+    "“": ("``", "``"),
+    "”": ("''", "''"),
+    "'": ("`", "'"),
+    "‘": ("`", "`"),
+}
 _HYPHENATED = re.compile(r"[^\W\d_]+(-[^\W\d_]+)+")
 _EVIDENCE = {
     **dict.fromkeys(PENN_BRACKETS, "brackets=literal"),
     **dict.fromkeys(PENN_BRACKETS.values(), "brackets=penn"),
     '"': "quotes=literal",
+    "“": "quotes=curly",
+    "”": "quotes=curly",
     "``": "quotes=penn",
     "''": "quotes=penn",
     "-": "hyphens=split",
@@ -38,7 +48,7 @@ def convention_evidence(words: Sequence[str]) -> Iterator[str]:
 class Conventions:
     split_hyphens: bool = True
     penn_brackets: bool = False
-    penn_quotes: bool = False
+    quotes: str = "literal"
     short_roles: bool = False
 
     @classmethod
@@ -47,6 +57,16 @@ class Conventions:
         return cls(
             split_hyphens=chosen.get("hyphens") != "joined",
             penn_brackets=chosen.get("brackets") == "penn",
-            penn_quotes=chosen.get("quotes") == "penn",
+            quotes=chosen.get("quotes", "literal"),
             short_roles=chosen.get("roles") == "short",
         )
+
+    def spell(self, text: str, start: int, end: int) -> str:
+        """The word at `text[start:end]`, as the corpus would write it."""
+        word = text[start:end]
+        if self.penn_brackets and word in PENN_BRACKETS:
+            return PENN_BRACKETS[word]
+        if self.quotes == "penn" and word in _PENN_QUOTES:
+            opens = start == 0 or text[start - 1].isspace() or text[start - 1] in "([{"
+            return _PENN_QUOTES[word][not opens]
+        return word if self.quotes == "curly" else word.translate(STRAIGHT_QUOTES)

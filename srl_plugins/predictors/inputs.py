@@ -1,0 +1,174 @@
+"""Checking one JSON input, and making sentences of it."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from srl_plugins.corpus import Frame, Sentence, Tree
+from srl_plugins.corpus.columns import UNKNOWN_RELATION
+from srl_plugins.text.conventions import Conventions
+from srl_plugins.text.segmentation import SegmentationError, Segmenter, Span
+
+MAX_WORDS = 1_000
+MAX_CHARACTERS = 20_000
+MAX_DOCUMENT_CHARACTERS = 1_000_000
+
+
+class InputError(ValueError):
+    """An input cannot be processed. The message gives the cause and the remedy."""
+
+
+class UnreadableLine(dict[str, Any]):
+    """Stands for a line that is not JSON, so that it gets an error record in its place."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence in the corpus's spelling, with its words' places in the raw text, if any."""
+
+    sentence: Sentence
+    text: str | None = None
+    spans: tuple[Span, ...] = ()
+
+    @property
+    def words(self) -> list[str]:
+        """As the user wrote them."""
+        if self.text is None:
+            return list(self.sentence.words)
+        return [self.text[start:end] for start, end in self.spans]
+
+
+def load_line(line: str) -> Any:
+    try:
+        # Files that were joined have a byte order mark at the start of each part.
+        return json.loads(line.removeprefix("\ufeff"), parse_float=_finite, parse_constant=_finite)
+    except (ValueError, RecursionError) as error:
+        cause = error.msg if isinstance(error, json.JSONDecodeError) else error
+        return UnreadableLine(line=line.strip(), cause=str(cause))
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{number} is not a finite number")
+    return value
+
+
+def is_document(inputs: Any) -> bool:
+    return isinstance(inputs, dict) and inputs.get("text") is not None
+
+
+def read_input(inputs: Any, segmenter: Segmenter, conventions: Conventions) -> list[Passage]:
+    """One passage, or any number for a document. A key whose value is null counts as absent."""
+    example = 'Give one object a line, in UTF-8, such as {"sentence": "Owls hunt mice."}.'
+    if isinstance(inputs, UnreadableLine):
+        raise InputError(f"The line is not JSON ({inputs['cause']}). {example}")
+    if not isinstance(inputs, dict):
+        raise InputError(f"The input is not a JSON object. {example}")
+    given = {key for key, value in inputs.items() if value is not None}
+    if len(given & {"sentence", "tokens", "text"}) != 1:
+        raise InputError("Give exactly one of 'sentence', 'tokens' and 'text'.")
+    if "tokens" not in given and given & {"heads", "deprels"}:
+        raise InputError("'heads' and 'deprels' need 'tokens', whose words they refer to.")
+    if {"text", "predicates"} <= given:
+        raise InputError("'predicates' needs 'sentence' or 'tokens', not a whole 'text'.")
+
+    if "tokens" in given:
+        words = tuple(_list(inputs, "tokens", str, "strings"))
+        _check_sentence(len(words), len(_checked_text("".join(words), "tokens")))
+        tree = _outside_tree(inputs, len(words))
+        return [Passage(Sentence(words, _given_frames(inputs, len(words)), outside_tree=tree))]
+
+    text, sentences = _split(inputs, segmenter)
+    passages = []
+    for spans in sentences:
+        words = tuple(conventions.spell(text, *span) for span in spans)
+        sentence = Sentence(words, _given_frames(inputs, len(words)))
+        passages.append(Passage(sentence, text, tuple(spans)))
+    return passages
+
+
+def _split(inputs: dict[str, Any], segmenter: Segmenter) -> tuple[str, list[list[Span]]]:
+    try:
+        if not is_document(inputs):
+            text = _checked_text(inputs["sentence"], "sentence")
+            _check_sentence(0, len(text))
+            spans = segmenter.words(text)
+            _check_sentence(len(spans), len(text))
+            return text, [spans]
+        text = _checked_text(inputs["text"], "text")
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(
+                f"The document has {len(text):,} characters, and the limit is "
+                f"{MAX_DOCUMENT_CHARACTERS:,}. Split it."
+            )
+        sentences = list(segmenter.sentences(text))
+    except SegmentationError as error:
+        raise InputError(str(error)) from error
+    for spans in sentences:
+        start = spans[0][0]
+        _check_sentence(len(spans), spans[-1][1] - start, f" at character {start}")
+    return text, sentences
+
+
+def _checked_text(text: Any, key: str) -> str:
+    if not isinstance(text, str):
+        hint = "; give a list of words as 'tokens'" if isinstance(text, list) else ""
+        raise InputError(f"'{key}' must be a string{hint}.")
+    try:
+        text.encode("utf-8")
+    except UnicodeEncodeError:
+        raise InputError(f"'{key}' is not valid Unicode. Save the input as UTF-8.") from None
+    return text
+
+
+def _check_sentence(words: int, characters: int, where: str = "") -> None:
+    sizes = (words, MAX_WORDS, "words"), (characters, MAX_CHARACTERS, "characters")
+    for size, limit, unit in sizes:
+        if size > limit:
+            raise InputError(
+                f"The sentence{where} has {size:,} {unit}, and the limit is {limit:,}. "
+                "Split it; a 'text' is split at full stops and blank lines."
+            )
+
+
+def _list(inputs: dict[str, Any], key: str, kind: type, kind_name: str) -> list[Any]:
+    items = inputs[key]
+    if not isinstance(items, list | tuple) or any(
+        not isinstance(item, kind) or isinstance(item, bool) for item in items
+    ):
+        raise InputError(f"'{key}' must be a list of {kind_name}.")
+    return list(items)
+
+
+def _given_frames(inputs: dict[str, Any], length: int) -> tuple[Frame, ...] | None:
+    if inputs.get("predicates") is None:
+        return None
+    positions = sorted(set(_list(inputs, "predicates", int, "integers")))
+    for position in positions:
+        if not 0 <= position < length:
+            raise InputError(
+                f"There is no word {position} to be a predicate: positions count from 0, "
+                f"and the sentence has {length} words."
+            )
+    return tuple(map(Frame, positions))
+
+
+def _outside_tree(inputs: dict[str, Any], length: int) -> Tree | None:
+    has_relations = inputs.get("deprels") is not None
+    if inputs.get("heads") is None:
+        if has_relations:
+            raise InputError("'deprels' needs 'heads'.")
+        return None
+    heads = _list(inputs, "heads", int, "integers")
+    relations = [UNKNOWN_RELATION] * length
+    if has_relations:
+        relations = _list(inputs, "deprels", str, "strings")
+    if not len(heads) == len(relations) == length:
+        raise InputError(f"'heads' and 'deprels' need one entry for each of the {length} tokens.")
+    if not all(0 <= head <= length for head in heads):
+        raise InputError(f"'heads' must be from 1 to {length}, or 0 for a root.")
+    tree = Tree(tuple(heads), tuple(relations))
+    if (word := tree.word_on_cycle()) is not None:
+        raise InputError(f"'heads' has a cycle through token {word + 1}; it must be a tree.")
+    return tree

@@ -44,11 +44,11 @@ class Table:
         """The rows that have a value in a column."""
         return [i for i, row in enumerate(self.rows) if len(row) > index and row[index] not in EMPTY]
 
-    def check_numbering(self) -> None:
-        for index, row in enumerate(self.rows):
-            if row[0] != str(index + 1):
-                hint = "; put a blank line between sentences" if row[0] == "1" else ""
-                raise self.error(index, f"the ID is {row[0]!r} where {index + 1} is due{hint}")
+    def check_numbering(self, column: int = 0, first: int = 1) -> None:
+        for index, cell in enumerate(self.column(column)):
+            if cell != str(index + first):
+                hint = "; put a blank line between sentences" if cell == str(first) else ""
+                raise self.error(index, f"the ID is {cell!r} where {index + first} is due{hint}")
 
     def check_width(self, fixed: int, predicates: int = 0) -> None:
         for index, row in enumerate(self.rows):

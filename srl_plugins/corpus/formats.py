@@ -6,7 +6,14 @@ from typing import Protocol
 
 from xopen import xopen
 
-from srl_plugins.corpus import conll2009, conllu, universal_propositions
+from srl_plugins.corpus import (
+    conll2005,
+    conll2009,
+    conllu,
+    gold_conll,
+    json_lines,
+    universal_propositions,
+)
 from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
 from srl_plugins.corpus.sentence import Sentence
 
@@ -29,6 +36,10 @@ _FORMATS: tuple[Format, ...] = (
     conllu,
     universal_propositions.ENGLISH,
     universal_propositions.OTHER_LANGUAGES,
+    gold_conll.CONLL2012,
+    gold_conll.PROPBANK,
+    *conll2005.LAYOUTS,
+    json_lines,
 )
 FORMATS = {format.NAME: format for format in _FORMATS}
 DEPENDENCY_FORMATS = (
@@ -36,6 +47,13 @@ DEPENDENCY_FORMATS = (
     universal_propositions.ENGLISH.NAME,
     universal_propositions.OTHER_LANGUAGES.NAME,
 )
+SPAN_FORMATS = (
+    *conll2005.NAMES,
+    gold_conll.CONLL2012.NAME,
+    gold_conll.PROPBANK.NAME,
+    json_lines.NAME,
+)
+TREE_FORMATS = (conllu.NAME, *DEPENDENCY_FORMATS)
 
 _SAMPLED_BLOCKS = 200
 

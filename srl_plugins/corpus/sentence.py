@@ -30,10 +30,14 @@ class Frame:
 
 @dataclass(frozen=True, slots=True)
 class Tree:
-    """A dependency parse. As in the file formats, heads count from 1, and 0 marks a root."""
+    """A dependency parse. As in the file formats, heads count from 1, and 0 marks a root.
+
+    A parser adds the probability of each word's arc.
+    """
 
     heads: tuple[int, ...]
     relations: tuple[str, ...]
+    probabilities: tuple[float, ...] = field(default=(), compare=False)
 
     def word_on_cycle(self) -> int | None:
         """The position of a word that is its own ancestor, if there is one."""
@@ -57,6 +61,7 @@ class Source:
     line: int
     lines: tuple[str, ...] = ()
     short_roles: bool = False
+    part: int = 0  # tells apart the sentences that start on one line
 
     def __str__(self) -> str:
         return f"{self.path}, line {self.line}"

@@ -4,6 +4,7 @@ from allennlp.data import Instance
 from allennlp.data.fields import MetadataField
 
 from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.overlap import fingerprint
 from srl_plugins.corpus.role_labels import span_labels
 from srl_plugins.modules import namespaces
 from srl_plugins.text.conventions import convention_evidence
@@ -34,6 +35,22 @@ class SentenceField(MetadataField):
             counter[namespaces.CONVENTIONS][vote] += 1
         if sentence.source and sentence.source.short_roles:
             counter[namespaces.CONVENTIONS]["roles=short"] += 1
+
+
+class TreeField(SentenceField):
+    """A treebank's sentence. Its fingerprint enters the vocabulary, to show what a parser saw."""
+
+    __slots__ = ("treebank",)
+
+    def __init__(self, sentence: Sentence, treebank: str | None) -> None:
+        super().__init__(sentence)
+        self.treebank = treebank
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        sentence: Sentence = self.metadata
+        counter[namespaces.PARSED_TEXT][fingerprint(sentence)] += 1
+        for relation in sentence.tree.relations if sentence.tree else ():
+            counter[namespaces.relations(self.treebank)][relation] += 1
 
 
 def sentence_of(instance: Instance) -> Sentence:

@@ -10,6 +10,17 @@ ROLES = "role_labels"
 RELATIONS = "relation_labels"
 WORD_ROLESETS = "word_roleset_labels"
 CONVENTIONS = "convention_labels"
+PARSED_TEXT = "parsed_text_labels"
+
+
+def relations(treebank: str | None) -> str:
+    return f"{treebank}_{RELATIONS}" if treebank else RELATIONS
+
+
+def treebanks(vocab: Vocabulary) -> list[str]:
+    """The names of the treebanks that have relations of their own."""
+    names = vocab.get_namespaces()
+    return sorted(n.removesuffix(f"_{RELATIONS}") for n in names if n.endswith(f"_{RELATIONS}"))
 
 
 def entries(vocab: Vocabulary, namespace: str) -> list[str]:

@@ -1,0 +1,57 @@
+"""Everything that can stand where a config or a command takes a corpus."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import urlparse
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.file_utils import cached_path
+
+from srl_plugins.corpus import CorpusError, Sentence
+from srl_plugins.corpus.chinese_propbank import read_chinese_propbank
+from srl_plugins.corpus.files import StrPath
+from srl_plugins.corpus.layers import read_layers
+
+_LAYERS = {"props", "words", "senses", "trees"}
+_RAW_CHINESE = {"propositions", "treebank", "split", "encoding"}
+
+
+def local_path(location: StrPath) -> StrPath:
+    """The location itself, or the cached download of an address."""
+    if urlparse(str(location)).scheme not in ("http", "https", "s3", "gs", "hf"):
+        return location
+    try:
+        return cached_path(str(location))
+    except OSError as error:
+        raise ConfigurationError(
+            f"Cannot fetch {location}; give the path of a local copy instead. The cause: {error}"
+        ) from error
+
+
+def read_location(
+    location: Any, encoding: str = "utf-8", expected_format: str | None = None
+) -> Iterator[Sentence]:
+    """The sentences at a location, which is one of these or a list of them:
+
+    - a file, folder, glob or address;
+    - `{"props": ..., "words": ..., "senses": ..., "trees": ...}`, all but the first optional;
+    - `{"propositions": ..., "treebank": ..., "split": ..., "encoding": ...}`: raw Chinese PropBank.
+    """
+    try:
+        if isinstance(location, list):
+            for part in location:
+                yield from read_location(part, encoding, expected_format)
+        elif not isinstance(location, Mapping):
+            yield from read_location({"props": location}, encoding, expected_format)
+        elif {"props"} <= set(location) <= _LAYERS:
+            paths = {layer: local_path(str(path)) for layer, path in location.items()}
+            yield from read_layers(**paths, encoding=encoding, expected_format=expected_format)
+        elif {"propositions", "treebank"} <= set(location) <= _RAW_CHINESE:
+            yield from read_chinese_propbank(**location)
+        else:
+            raise CorpusError(
+                f"{dict(location)} is no corpus. Give 'props' with any of 'words', 'senses' and "
+                "'trees', or 'propositions' and 'treebank' with any of 'split' and 'encoding'."
+            )
+    except CorpusError as error:
+        raise ConfigurationError(str(error)) from error

@@ -139,7 +139,9 @@ def _frame(parse: _Parse, fields: list[str]) -> Frame:
         members = filter(None, (_spans(parse, member) for member in match[1].split("*")))
         nearest = min(members, key=lambda spans: _distance(spans, predicate), default=[])
         pieces += [Argument(*span, f"C-{role}" if i else role) for i, span in enumerate(nearest)]
-    return replace(frame_of(predicate, pieces), roleset=fields[4], lemma=split_roleset(fields[4])[0])
+    return replace(
+        frame_of(predicate, pieces), roleset=fields[4], lemma=split_roleset(fields[4])[0]
+    )
 
 
 def _spans(parse: _Parse, pointers: str) -> list[tuple[int, int]]:

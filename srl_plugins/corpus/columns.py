@@ -42,7 +42,9 @@ class Table:
 
     def filled(self, index: int) -> list[int]:
         """The rows that have a value in a column."""
-        return [i for i, row in enumerate(self.rows) if len(row) > index and row[index] not in EMPTY]
+        return [
+            i for i, row in enumerate(self.rows) if len(row) > index and row[index] not in EMPTY
+        ]
 
     def check_numbering(self, column: int = 0, first: int = 1) -> None:
         for index, cell in enumerate(self.column(column)):

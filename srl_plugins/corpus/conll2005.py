@@ -32,7 +32,9 @@ class Layout:
 
     def _predicates(self, rows: list[list[str]]) -> list[int]:
         target = self.target_column
-        return [i for i, row in enumerate(rows) if row[target : target + 1] not in ([], [NO_TARGET])]
+        return [
+            i for i, row in enumerate(rows) if row[target : target + 1] not in ([], [NO_TARGET])
+        ]
 
     def fitting_lines(self, block: Block) -> int:
         rows = [split_row(line) for line in block.lines]

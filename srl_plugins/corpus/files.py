@@ -61,9 +61,13 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
 
 
 def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[Block]:
+    return split_blocks(read_text(path, encoding), path)
+
+
+def split_blocks(text: str, path: StrPath) -> Iterator[Block]:
     lines: list[str] = []
-    for number, line in enumerate([*read_text(path, encoding).split("\n"), ""], start=1):
-        if stripped := line.strip(" \t\x1a"):
+    for number, line in enumerate([*text.split("\n"), ""], start=1):
+        if stripped := line.strip(" \t\r\x1a"):
             lines.append(stripped)
         elif lines:
             yield Block(str(path), number - len(lines), tuple(lines))

@@ -62,7 +62,9 @@ class Layout:
             row = table.rows[predicate]
             frame = brackets.read_frame(table, column, predicate)
             if self.whole_rolesets:
-                frames.append(replace(frame, roleset=row[SENSE], lemma=split_roleset(row[SENSE])[0]))
+                frames.append(
+                    replace(frame, roleset=row[SENSE], lemma=split_roleset(row[SENSE])[0])
+                )
             else:
                 frames.append(brackets.with_sense(frame, row[LEMMA], row[SENSE]))
         source = brackets.bracket_source(self.NAME, block)

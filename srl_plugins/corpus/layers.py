@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from srl_plugins.corpus import conll2005
 from srl_plugins.corpus.brackets import split_row, with_sense
@@ -11,14 +10,11 @@ from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, 
 from srl_plugins.corpus.formats import read_corpus
 from srl_plugins.corpus.sentence import Sentence
 
-Layer = TypeVar("Layer", Block, Sentence)
-
 
 def read_layers(
     props: StrPath,
     words: StrPath | None = None,
     senses: StrPath | None = None,
-    trees: StrPath | None = None,
     encoding: str = "utf-8",
     expected_format: str | None = None,
 ) -> Iterator[Sentence]:
@@ -39,9 +35,6 @@ def read_layers(
         sentences = _with_words(sentences, words, encoding)
     if senses is not None:
         sentences = _with_senses(sentences, senses, encoding)
-    if trees is not None:
-        pairs = _aligned(sentences, list(read_corpus(trees, encoding)), trees)
-        sentences = [replace(sentence, tree=parsed.tree) for sentence, parsed in pairs]
     return iter(sentences)
 
 
@@ -88,18 +81,15 @@ def _with_senses(sentences: Sequence[Sentence], location: StrPath, encoding: str
 
 
 def _aligned(
-    sentences: Sequence[Sentence], layer: Sequence[Layer], location: StrPath
-) -> list[tuple[Sentence, Layer]]:
+    sentences: Sequence[Sentence], layer: Sequence[Block], location: StrPath
+) -> list[tuple[Sentence, Block]]:
     pairs = list(zip(sentences, layer, strict=False))
-    for sentence, other in pairs:
-        if isinstance(other, Block):
-            length, where = len(other.lines), f"{other.path}, line {other.line}"
-        else:
-            length, where = len(other.words), str(other.source)
-        if length != len(sentence.words):
-            raise CorpusError(
-                f"{where}: the sentence has {length} words, but the one at {sentence.source} "
-                f"has {len(sentence.words)}"
+    for sentence, block in pairs:
+        if len(block.lines) != len(sentence.words):
+            raise block.error(
+                0,
+                f"the sentence has {len(block.lines)} words, but the one at {sentence.source} "
+                f"has {len(sentence.words)}",
             )
     if len(layer) != len(sentences):
         raise CorpusError(f"{location} has {len(layer)} sentences, but the props {len(sentences)}")

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 VERB_ROLES = ("V", "C-V")
+CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA")
 
 _ROLE = re.compile(r"((?:[CR]-)*)A(?:RG)?([0-9AM](?:-.*)?)")
 

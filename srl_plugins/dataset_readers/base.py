@@ -40,7 +40,7 @@ class SentenceReader(DatasetReader):
         super().__init__(**kwargs)
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.encoding = encoding
-        self._max_words = max_words
+        self.max_words = max_words
 
     def text_to_instance(self, sentence: Sentence) -> Instance:  # type: ignore[override]
         tokens = TextField([Token(word) for word in sentence.words])
@@ -61,7 +61,7 @@ class SentenceReader(DatasetReader):
         """The sentences that make instances."""
         kept = skipped = 0
         for sentence in self.sentences(location):
-            too_long = self._max_words is not None and len(sentence.words) > self._max_words
+            too_long = self.max_words is not None and len(sentence.words) > self.max_words
             if sentence.words and self._is_usable(sentence) and not too_long:
                 kept += 1
                 yield self._prepare(sentence)

@@ -12,7 +12,7 @@ from srl_plugins.corpus.chinese_propbank import read_chinese_propbank
 from srl_plugins.corpus.files import StrPath
 from srl_plugins.corpus.layers import read_layers
 
-_LAYERS = {"props", "words", "senses", "trees"}
+_LAYERS = {"props", "words", "senses"}
 _RAW_CHINESE = {"propositions", "treebank", "split", "encoding"}
 
 
@@ -34,7 +34,7 @@ def read_location(
     """The sentences at a location, which is one of these or a list of them:
 
     - a file, folder, glob or address;
-    - `{"props": ..., "words": ..., "senses": ..., "trees": ...}`, all but the first optional;
+    - `{"props": ..., "words": ..., "senses": ...}`, of which the last two are optional;
     - `{"propositions": ..., "treebank": ..., "split": ..., "encoding": ...}`: raw Chinese PropBank.
     """
     try:
@@ -50,8 +50,8 @@ def read_location(
             yield from read_chinese_propbank(**location)
         else:
             raise CorpusError(
-                f"{dict(location)} is no corpus. Give 'props' with any of 'words', 'senses' and "
-                "'trees', or 'propositions' and 'treebank' with any of 'split' and 'encoding'."
+                f"{dict(location)} is no corpus. Give 'props' with any of 'words' and "
+                "'senses', or 'propositions' and 'treebank' with any of 'split' and 'encoding'."
             )
     except CorpusError as error:
         raise ConfigurationError(str(error)) from error

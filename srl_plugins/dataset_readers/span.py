@@ -1,15 +1,45 @@
 """Readers for span SRL. Each takes every span format; its name says which one errors assume."""
 
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
 
-from srl_plugins.corpus import chinese_propbank, conll2005, gold_conll, json_lines
+from srl_plugins.corpus import Sentence, Tree, chinese_propbank, conll2005, gold_conll, json_lines
 from srl_plugins.corpus.formats import SPAN_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
+from srl_plugins.dataset_readers.locations import read_location
 
 
 class SpanReader(SentenceReader):
+    """Span corpora hold no dependency trees.
+
+    Args:
+        gold_trees: the location of a treebank that holds every sentence, word for word. Only for a
+            model that has `gold_trees`.
+    """
+
     family = "span roles"
     family_formats = (*SPAN_FORMATS, chinese_propbank.NAME)
+
+    def __init__(self, gold_trees: Any = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._gold_trees = gold_trees
+
+    @cached_property
+    def _trees(self) -> dict[tuple[str, ...], Tree | None]:
+        return {s.words: s.tree for s in read_location(self._gold_trees, self.encoding)}
+
+    def _prepare(self, sentence: Sentence) -> Sentence:
+        if self._gold_trees is None:
+            return sentence
+        if (tree := self._trees.get(sentence.words)) is None:
+            raise ConfigurationError(
+                f"{sentence.source}: {self._gold_trees} has no tree with this sentence's words."
+            )
+        return replace(sentence, tree=tree)
 
 
 @DatasetReader.register("srl_conll2005")

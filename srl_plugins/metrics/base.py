@@ -9,6 +9,10 @@ from srl_plugins.scoring.counts import Counts
 
 
 class SentenceMetric(Metric):
+    """If `detailed`, the final values include those that would crowd a training log."""
+
+    detailed = False
+
     def __init__(self) -> None:
         self.reset()
 
@@ -21,6 +25,7 @@ class SentenceMetric(Metric):
     def get_metric(self, reset: bool = False) -> dict[str, float]:
         values = self.values()
         if reset:
+            values |= self.details() if self.detailed else {}
             self.reset()
         return values
 
@@ -29,6 +34,9 @@ class SentenceMetric(Metric):
 
     def values(self) -> dict[str, float]:
         raise NotImplementedError
+
+    def details(self) -> dict[str, float]:
+        return {}
 
 
 def precision_recall_f1(counts: Counts, prefix: str) -> dict[str, float]:

@@ -19,7 +19,7 @@ class PredicateMetric(SentenceMetric):
             self.counts += Counts.of_sets(set(predicted.predicates), set(gold.predicates))
 
     def values(self) -> dict[str, float]:
-        return precision_recall_f1(self.counts, "predicate_")
+        return precision_recall_f1(self.counts, "predicate_") if self.counts != Counts() else {}
 
 
 @Metric.register("srl_rolesets")

@@ -1,6 +1,6 @@
 """What every model does around its method: precision, losses, metrics and prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Optional
 
@@ -29,8 +29,20 @@ class Batch:
     mask: Tensor
     supervised: bool
     decodes: bool
+    precision: str
     losses: dict[str, Tensor] = field(default_factory=dict)
     predictions: list[Sentence] = field(default_factory=list)
+
+    def total_loss(self) -> Tensor:
+        total = torch.stack(list(self.losses.values())).sum()
+        if not total.isfinite():
+            parts = ", ".join(f"{name} {loss.item():.3g}" for name, loss in self.losses.items())
+            first = self.sentences[0]
+            raise FloatingPointError(
+                f"The loss is not finite ({parts}) on the batch with {first.source or first.words}. "
+                "Lower the learning rate, or set the model's precision to float32."
+            )
+        return total
 
 
 class SentenceModel(ArchivedModel):
@@ -55,10 +67,8 @@ class SentenceModel(ArchivedModel):
     def forward(  # type: ignore[override]
         self, tokens: TextFieldTensors, sentences: Sequence[Sentence]
     ) -> dict[str, Any]:
-        batch = self._batch(tokens, sentences, supervised=True, decodes=not self.training)
-        with autocast(self.precision, batch.mask.device):
-            self._run(batch)
-        outputs: dict[str, Any] = {"loss": _finite_sum(batch)}
+        batch = self._pass(self._run, tokens, sentences, supervised=True)
+        outputs: dict[str, Any] = {"loss": batch.total_loss()}
         if batch.decodes:
             outputs["predictions"] = batch.predictions
             for metric in self.sentence_metrics:
@@ -73,32 +83,28 @@ class SentenceModel(ArchivedModel):
         precision: Optional[str] = None,
     ) -> list[Sentence]:
         """Annotates non-empty sentences. It changes no state, so threads may share a model."""
-        batch = self._batch(tokens, sentences, supervised=False, decodes=True)
-        with autocast(precision or self.precision, batch.mask.device):
-            self._run(batch)
-        return batch.predictions
+        return self._pass(self._run, tokens, sentences, False, precision).predictions
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         if self.training:  # training batches are not decoded
             return {}
-        return {k: v for metric in self.sentence_metrics for k, v in metric.get_metric(reset).items()}
+        return {
+            k: v for metric in self.sentence_metrics for k, v in metric.get_metric(reset).items()
+        }
 
-    def _batch(
-        self, tokens: TextFieldTensors, sentences: Sequence[Sentence], supervised: bool, decodes: bool
+    def _pass(
+        self,
+        run: Callable[[Batch], None],
+        tokens: TextFieldTensors,
+        sentences: Sequence[Sentence],
+        supervised: bool,
+        precision: Optional[str] = None,
     ) -> Batch:
         lengths = [len(sentence.words) for sentence in sentences]
         device = next(self.parameters()).device
         mask = get_mask_from_sequence_lengths(torch.tensor(lengths, device=device), max(lengths))
-        return Batch(tokens, sentences, mask, supervised, decodes)
-
-
-def _finite_sum(batch: Batch) -> Tensor:
-    total = torch.stack(list(batch.losses.values())).sum()
-    if not total.isfinite():
-        parts = ", ".join(f"{name} {loss.item():.3g}" for name, loss in batch.losses.items())
-        first = batch.sentences[0]
-        raise FloatingPointError(
-            f"The loss is not finite ({parts}) on the batch with {first.source or first.words}. "
-            "Lower the learning rate, or set the model's precision to float32."
-        )
-    return total
+        decodes = not (supervised and self.training)
+        batch = Batch(tokens, sentences, mask, supervised, decodes, precision or self.precision)
+        with autocast(batch.precision, device):
+            run(batch)
+        return batch

@@ -22,6 +22,9 @@ from srl_plugins.text.conventions import Conventions
 
 NULL_LABEL = 0
 
+# Pairs scored at a time, which bounds the memory that a long sentence needs for prediction.
+PAIRS_AT_A_TIME = 50_000
+
 
 @dataclass
 class Encoded:
@@ -31,12 +34,14 @@ class Encoded:
         states: (batch, words, dim).
         predicates: the N predicates to label.
         predicate_scores: (N,) probabilities; 1 for a given predicate.
+        predicate_terms: (N,) a predicate beam's scores, which are added to those of the roles.
         gold: for each predicate, its gold frame if it has one. Empty in an unsupervised pass.
     """
 
     states: Tensor
     predicates: Predicates
     predicate_scores: Tensor
+    predicate_terms: Optional[Tensor] = None
     gold: list[Optional[Frame]] = field(default_factory=list)
 
 
@@ -54,6 +59,7 @@ class SrlModel(SentenceModel):
     """
 
     default_predictor = "srl_frames"
+    needs_tree = False
 
     def __init__(
         self,
@@ -76,21 +82,30 @@ class SrlModel(SentenceModel):
             raise ConfigurationError("The training data has no arguments to learn from.")
         self.label_ids = {label: index for index, label in enumerate(self.labels)}
 
-        embedded_dim = self.embedder.get_output_dim()
         self.predicate_finder = (
-            predicate_finder.construct(input_dim=embedded_dim) if predicate_finder else None
+            predicate_finder.construct(input_dim=self._embedded_dim()) if predicate_finder else None
         )
         self.predicate_flags = nn.Embedding(2, predicate_flag_dim) if predicate_flag_dim else None
         self.input_dropout = nn.Dropout(input_dropout)
-        self.encoder = encoder.construct(input_dim=self._input_dim() + predicate_flag_dim)
+        self.encoder = encoder.construct(input_dim=self._build_input_layers() + predicate_flag_dim)
         self.roleset_chooser = roleset_chooser.construct(
             vocab=vocab, input_dim=self.encoder.get_output_dim(), language=language
         )
         self.predicate_metric = PredicateMetric()
         self.sentence_metrics.append(RolesetMetric())
 
-    def _input_dim(self) -> int:
+    def _embedded_dim(self) -> int:
         return self.embedder.get_output_dim()
+
+    def _build_input_layers(self) -> int:
+        """Builds what `_encoder_input` needs, and returns the size of its output."""
+        return self._embedded_dim()
+
+    def _embed(self, batch: Batch) -> Tensor:
+        return self.embedder(batch.tokens)
+
+    def _encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
+        return self.input_dropout(embedded)
 
     def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
         """Adds the method's losses, and returns each predicate's arguments if the batch decodes."""
@@ -108,7 +123,9 @@ class SrlModel(SentenceModel):
         if batch.supervised:
             gold = [{f.predicate: f for f in s.labelled_frames} for s in batch.sentences]
             encoded.gold = [gold[row].get(position) for row, position in pairs]
-            batch.losses["roleset"] = rolesets.loss([f.roleset if f else None for f in encoded.gold])
+            batch.losses["roleset"] = rolesets.loss(
+                [f.roleset if f else None for f in encoded.gold]
+            )
         arguments = self._arguments(batch, encoded)
         if batch.decodes:
             frames: list[list[Frame]] = [[] for _ in batch.sentences]
@@ -125,7 +142,7 @@ class SrlModel(SentenceModel):
     def _encode(self, batch: Batch) -> Encoded:
         if self.predicate_finder is None:
             raise ConfigurationError("This model needs a predicate_finder.")
-        embedded = self.embedder(batch.tokens)
+        embedded = self._embed(batch)
         logits = self.predicate_finder(embedded, batch.mask)
         found = (logits > 0) & batch.mask
         given, uses_given = self._given_predicates(batch)
@@ -142,17 +159,20 @@ class SrlModel(SentenceModel):
         return Encoded(self._states(batch, embedded, flags), predicates, predicates.select(scores))
 
     def _states(self, batch: Batch, embedded: Tensor, flags: Optional[Tensor]) -> Tensor:
-        inputs = embedded
+        inputs = self._encoder_input(batch, embedded)
         if self.predicate_flags is not None and flags is not None:
-            inputs = torch.cat([embedded, self.predicate_flags(flags.long())], dim=-1)
-        return self.encoder(self.input_dropout(inputs), batch.mask)
+            flagged = self.input_dropout(self.predicate_flags(flags.long()))
+            inputs = torch.cat([inputs, flagged], dim=-1)
+        return self.encoder(inputs, batch.mask)
 
     def _given_predicates(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The given predicates, (batch, words), and which sentences use them, (batch, 1)."""
         given = position_flags([sentence.predicates for sentence in batch.sentences], batch.mask)
-        ignored = self.end_to_end and batch.supervised and not self.training
-        uses = [[sentence.frames is not None and not ignored] for sentence in batch.sentences]
-        return given, given.new_tensor(uses)
+        takes = self._takes_given_predicates(batch)
+        return given, given.new_tensor([[takes and s.frames is not None] for s in batch.sentences])
+
+    def _takes_given_predicates(self, batch: Batch) -> bool:
+        return not (self.end_to_end and batch.supervised and batch.decodes)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         predicates = {} if self.training else self.predicate_metric.get_metric(reset)

@@ -90,7 +90,9 @@ class PretrainedEncoder(TokenEmbedder):
 
     def _encode(self, ids: Tensor, attended: Tensor) -> Tensor:
         mix = self.layer_mix
-        output = self.transformer(ids, attention_mask=attended, output_hidden_states=mix is not None)
+        output = self.transformer(
+            ids, attention_mask=attended, output_hidden_states=mix is not None
+        )
         if mix is None:
             return output.last_hidden_state
         return mix(output.hidden_states[-mix.mixture_size :])

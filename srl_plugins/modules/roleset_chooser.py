@@ -50,7 +50,9 @@ class RolesetChooser(nn.Module, FromParams):
     ) -> None:
         super().__init__()
         self._detach = detach
-        self._lexicon = RolesetLexicon(namespaces.entries(vocab, namespaces.WORD_ROLESETS), language)
+        self._lexicon = RolesetLexicon(
+            namespaces.entries(vocab, namespaces.WORD_ROLESETS), language
+        )
         self._ids: dict[str | None, int] = {r: i + 1 for i, r in enumerate(self._lexicon.rolesets)}
         self.projection = nn.Sequential(nn.Linear(input_dim, hidden_dim), nn.LeakyReLU(LEAK))
         self.rolesets = nn.Embedding(len(self._ids) + 1, hidden_dim, padding_idx=0)

@@ -16,10 +16,10 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.roles import long_role, short_role
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.sentence_field import sentence_of
+from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.models.srl import SrlModel
 from srl_plugins.modules.options import check_choice
 from srl_plugins.modules.precision import PRECISIONS
-from srl_plugins.predictors.batching import predict_sentences
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, load_line, read_input
 from srl_plugins.predictors.outputs import sentence_json
 from srl_plugins.text.segmentation import UNSPACED_LANGUAGES, Segmenter
@@ -100,7 +100,11 @@ class FramesPredictor(Predictor):
         return load_line(line)
 
     def _read(self, inputs: Any) -> list[Passage]:
-        return read_input(inputs, self._segmenter, self._srl_model.conventions)
+        passages = read_input(inputs, self._segmenter, self._srl_model.conventions)
+        unparsed = any(p.sentence.words and not p.sentence.outside_tree for p in passages)
+        if self._srl_model.needs_tree and unparsed:
+            raise InputError("This model reads a given tree. Give 'tokens' with their 'heads'.")
+        return passages
 
     def _annotate(self, passages: Sequence[Passage]) -> list[tuple[Passage, Optional[Sentence]]]:
         sentences = [passage.sentence for passage in passages]
@@ -113,7 +117,9 @@ class FramesPredictor(Predictor):
         records = []
         for passage, result in annotated:
             if result is None:
-                raise InputError("The sentence does not fit in GPU memory. Split it, or use the CPU.")
+                raise InputError(
+                    "The sentence does not fit in GPU memory. Split it, or use the CPU."
+                )
             record = sentence_json(passage, result.frames or (), self._spell_role, self._space)
             if is_document(inputs):
                 record |= {"char_start": passage.spans[0][0], "char_end": passage.spans[-1][1]}

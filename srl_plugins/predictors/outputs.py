@@ -36,7 +36,12 @@ def _argument_json(
     passage: Passage, words: list[str], argument: Argument, space: str
 ) -> dict[str, Any]:
     start, end = argument.start, argument.end
-    fields = {"role": argument.role, "text": space.join(words[start:end]), "start": start, "end": end}
+    fields = {
+        "role": argument.role,
+        "text": space.join(words[start:end]),
+        "start": start,
+        "end": end,
+    }
     if passage.text is not None:
         first, last = passage.spans[start][0], passage.spans[end - 1][1]
         fields |= {"text": passage.text[first:last], "char_start": first, "char_end": last}

@@ -11,16 +11,19 @@ from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp.models import Model
 
-from srl_plugins.corpus import Sentence, write_corpus
+from srl_plugins.corpus import Sentence, chinese_propbank, conll2005, write_corpus
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.dataset_readers.base import SentenceReader
+from srl_plugins.models.base import SentenceModel
 
 
 @Evaluator.register("srl_evaluator")
 class CorpusEvaluator(SimpleEvaluator):
     """Writes `--predictions-output-file` as a copy of the input with the model's frames.
 
-    Sentences keep their order and their other columns, so the official scorers take the file.
+    Sentences keep their order and their other columns, so the official scorers take the file. A
+    name that ends in `.props` gets the props alone, as `srl-eval.pl` wants them; so does the raw
+    Chinese PropBank. The metrics include those of each role.
     """
 
     def __call__(  # type: ignore[override]
@@ -37,16 +40,23 @@ class CorpusEvaluator(SimpleEvaluator):
         def collect(_model: Model, _inputs: Any, outputs: dict[str, Any]) -> None:
             predictions.update((s.source, s) for s in outputs["predictions"] if inputs)
 
+        for metric in model.sentence_metrics if isinstance(model, SentenceModel) else ():
+            metric.detailed = True
         with model.register_forward_hook(collect):
             metrics = super().__call__(model, data_loader, batch_weight_key, metrics_output_file)  # type: ignore[arg-type]
         if predictions_output_file and inputs[0].source:
             annotated = [_with_frames(s, predictions.get(s.source)) for s in inputs]
-            write_corpus(predictions_output_file, annotated, inputs[0].source.format)
+            as_props = ".props" in Path(predictions_output_file).suffixes
+            raw = inputs[0].source.format == chinese_propbank.NAME
+            name = conll2005.PROPS.NAME if as_props or raw else inputs[0].source.format
+            write_corpus(predictions_output_file, annotated, name)
         return metrics
 
 
 def _inputs(loader: DataLoader, output_file: Union[str, PathLike]) -> list[Sentence]:
-    if not (isinstance(loader, MultiProcessDataLoader) and isinstance(loader.reader, SentenceReader)):
+    if not (
+        isinstance(loader, MultiProcessDataLoader) and isinstance(loader.reader, SentenceReader)
+    ):
         raise ConfigurationError("Writing predictions needs the default loader and an srl_ reader.")
     sentences = list(loader.reader.sentences(loader.data_path))
     paths = {sentence.source.path for sentence in sentences if sentence.source}
@@ -58,4 +68,9 @@ def _inputs(loader: DataLoader, output_file: Union[str, PathLike]) -> list[Sente
 def _with_frames(sentence: Sentence, prediction: Optional[Sentence]) -> Sentence:
     if prediction is None:  # the reader left it out, and its gold frames are no prediction
         return replace(sentence, frames=None if sentence.frames is None else ())
-    return replace(sentence, frames=prediction.frames, labelled=True)
+    if prediction.frames is None:  # a parser's
+        return Sentence(sentence.words, tree=prediction.tree)
+    # srl-eval.pl pairs two propositions only if their target columns are equal.
+    targets = {frame.predicate: frame.lemma for frame in sentence.frames or ()}
+    frames = tuple(replace(f, lemma=targets.get(f.predicate)) for f in prediction.frames)
+    return replace(sentence, frames=frames, labelled=True)

@@ -28,7 +28,9 @@ class BudgetSampler(BatchSampler):
     ) -> None:
         budget = max_words or max_wordpieces
         if not budget or (max_words and max_wordpieces):
-            raise ConfigurationError("srl_budget needs exactly one of max_words and max_wordpieces.")
+            raise ConfigurationError(
+                "srl_budget needs exactly one of max_words and max_wordpieces."
+            )
         self._budget = budget
         self._length = word_count if max_words else wordpiece_count
         self._max_sentences = max_sentences

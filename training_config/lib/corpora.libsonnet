@@ -24,4 +24,50 @@ local env = import 'env.libsonnet';
     train: file('train'),
     dev: file('dev'),
   },
+
+  // What `allennlp srl-prepare ewt data/ewt` writes, or the same in the folder SRL_EWT_SPAN.
+  ewt_spans:: {
+    local file(name) = '%s/**/%s*' % [env('SRL_EWT_SPAN', 'data/ewt'), name],
+    language: 'en',
+    reader: { type: 'srl_conll2005' },
+    train: file('en_ewt-train.conll05'),
+    dev: file('en_ewt-dev.conll05'),
+    tests: [file('en_ewt-test.conll05')],
+    treebanks: {
+      ud: $.treebank(file('en_ewt-ud-train.conllu'), file('en_ewt-ud-dev.conllu')),
+      sd: $.treebank(file('en_gum-sd-train.conllu'), file('en_gum-sd-dev.conllu')),
+    },
+  },
+
+  // SRL_CONLL2005 is the folder of the pasted files train-set, dev-set, test-wsj and test-brown.
+  conll2005:: {
+    local file(name) = '%s/%s*' % [env('SRL_CONLL2005'), name],
+    language: 'en',
+    reader: { type: 'srl_conll2005' },
+    train: file('train-set'),
+    dev: file('dev-set'),
+    tests: [file('test-wsj'), file('test-brown')],
+    treebanks: { ptb: $.treebank_in('SRL_PTB'), ud: $.treebank_in('SRL_UD') },
+  },
+
+  // SRL_CPB is the file cpb1.0.txt, and SRL_CTB the folder of Chinese Treebank 5.1's bracketed files.
+  cpb:: {
+    local split(name) = { propositions: env('SRL_CPB'), treebank: env('SRL_CTB'), split: name },
+    language: 'zh',
+    reader: { type: 'srl_chinese_propbank' },
+    train: split('train'),
+    dev: split('dev'),
+    tests: [split('test')],
+    treebanks: { pctb: $.treebank_in('SRL_PCTB'), cdt: $.treebank_in('SRL_CDT') },
+  },
+
+  treebank(train, dev):: { reader: { type: 'srl_treebank' }, train: train, dev: dev },
+
+  // The CoNLL-U or CoNLL-X files under the folder that a variable names, by their split's name.
+  treebank_in(variable)::
+    local files(split) = '%s/**/*%s*.conll*' % [env(variable), split];
+    self.treebank(files('train'), files('dev')),
+
+  // Added to a corpus: train on its first sentences only.
+  first(sentences):: { training_reader: { max_instances: sentences } },
 }

@@ -19,6 +19,33 @@
     },
   },
 
+  // Xia et al. 2020. Steps count SRL batches only.
+  xia(max_steps=180000, patience=30):: {
+    reader: { max_words: 100 },
+    batches: { max_words: 700, max_sentences: 40 },
+    trainer: {
+      optimizer: { type: 'adam', lr: 1e-3 },
+      learning_rate_scheduler: { type: 'srl_step_decay', factor: 0.999, steps: 100 },
+      grad_norm: 1,
+      num_epochs: 100000,
+      max_steps: max_steps,
+      patience: patience,
+    },
+  },
+
+  // Dozat and Manning 2017, for ExpHDP's parsers.
+  parser(max_steps=50000, step_patience=5000):: {
+    batches: { max_words: 5000 },
+    trainer: {
+      optimizer: { type: 'adam', lr: 2e-3, betas: [0.9, 0.9] },
+      learning_rate_scheduler: { type: 'srl_step_decay', factor: 0.75, steps: 5000 },
+      grad_norm: 5,
+      num_epochs: 100000,
+      max_steps: max_steps,
+      step_patience: step_patience,
+    },
+  },
+
   fine_tuning(epochs, encoder_lr=2e-4, lr=2e-3):: {
     batches: { max_wordpieces: 700 },
     trainer: {

@@ -12,7 +12,7 @@ from srl_plugins.corpus import Argument
 from srl_plugins.corpus.role_labels import label_arguments, span_labels
 from srl_plugins.metrics.dependency import DependencyMetric
 from srl_plugins.models.base import Batch
-from srl_plugins.models.srl import NULL_LABEL, Encoded, SrlModel
+from srl_plugins.models.srl import NULL_LABEL, PAIRS_AT_A_TIME, Encoded, SrlModel
 from srl_plugins.modules.biaffine import PairProjection, RoleBiaffine
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice
@@ -20,9 +20,6 @@ from srl_plugins.structures.predicates import Predicates
 
 RoleScorer = Callable[[Predicates], Tensor]
 """From N predicates to the log-scores of their (N, words, labels) pairs."""
-
-# Pairs scored at a time, which bounds the memory that a long sentence needs for prediction.
-_PAIRS_AT_A_TIME = 50_000
 
 
 @Model.register("srl_transformer")
@@ -60,7 +57,7 @@ class TransformerModel(SrlModel):
 
     def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
         scorer = self._role_scorer(batch, encoded)
-        size = max(1, _PAIRS_AT_A_TIME // batch.mask.size(1))
+        size = max(1, PAIRS_AT_A_TIME // batch.mask.size(1))
         targets = self._targets(batch, encoded) if batch.supervised else None
         arguments, losses = [], []
         for index, some in enumerate(encoded.predicates.split(size)):

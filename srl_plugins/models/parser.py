@@ -1,0 +1,52 @@
+"""A dependency parser of its own, which supplies ExpHDP's trees."""
+
+from dataclasses import replace
+from typing import Any
+
+from allennlp.common import Lazy
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder
+from torch import nn
+
+from srl_plugins.corpus import Sentence
+from srl_plugins.metrics.attachment import AttachmentMetric
+from srl_plugins.models.base import Batch, SentenceModel
+from srl_plugins.modules.parser import BiaffineParser
+from srl_plugins.structures.tree_decoding import best_trees
+
+
+@Model.register("srl_biaffine_parser")
+class ParserModel(SentenceModel):
+    """Dozat and Manning 2017, from words alone. It decodes the best tree with a single root."""
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        encoder: Lazy[Seq2SeqEncoder],
+        parser: Lazy[BiaffineParser] = Lazy(BiaffineParser),
+        input_dropout: float = 0.33,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.input_dropout = nn.Dropout(input_dropout)
+        self.encoder = encoder.construct(input_dim=self.embedder.get_output_dim())
+        self.parser = parser.construct(vocab=vocab, input_dim=self.encoder.get_output_dim())
+        self.sentence_metrics.append(AttachmentMetric())
+
+    def _run(self, batch: Batch) -> None:
+        states = self.encoder(self.input_dropout(self.embedder(batch.tokens)), batch.mask)
+        parse = self.parser(states, batch.mask)
+        if batch.supervised:
+            losses = self.parser.losses(parse, [sentence.tree for sentence in batch.sentences])
+            batch.losses["arc"], batch.losses["relation"] = losses
+        if batch.decodes:
+            heads = best_trees(parse.arc_scores, batch.mask)
+            chosen = parse.head_probabilities().gather(-1, heads.unsqueeze(-1)).squeeze(-1).tolist()
+            for sentence, tree, row in zip(
+                batch.sentences, self.parser.trees(parse, heads), chosen, strict=True
+            ):
+                weighted = replace(tree, probabilities=tuple(row[: len(tree.heads)]))
+                batch.predictions.append(
+                    Sentence(sentence.words, tree=weighted, source=sentence.source)
+                )

@@ -1,0 +1,1 @@
+"""Span SRL: the systems of Xia et al. 2020."""

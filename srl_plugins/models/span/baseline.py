@@ -1,0 +1,172 @@
+"""The span model of He et al. 2018, on which Xia et al. 2020 build."""
+
+from dataclasses import replace
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.modules import TokenEmbedder
+from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, pad
+
+from srl_plugins.corpus import Argument, Sentence
+from srl_plugins.metrics.share import Share
+from srl_plugins.metrics.spans import SpanMetric
+from srl_plugins.models.base import Batch
+from srl_plugins.models.span.decoding import ArgumentDecoder
+from srl_plugins.models.span.targets import gold_pair_count, is_gold_span, role_targets
+from srl_plugins.models.srl import PAIRS_AT_A_TIME, Encoded, SrlModel
+from srl_plugins.modules.losses import smoothed_losses
+from srl_plugins.modules.options import check_choice
+from srl_plugins.modules.predicate_beam import PredicateBeam
+from srl_plugins.modules.span_scorer import Beam, SpanScorer
+from srl_plugins.structures.predicates import Predicates
+
+
+@Model.register("srl_span_baseline")
+class SpanModel(SrlModel):
+    """s(p, a, role) = s_p(p) + s_a(a) + s_r(p, a, role), and s(p, a, null) = 0, over two beams.
+
+    Subclasses add syntax to the encoder's input, through `_build_syntax` and `_syntax`.
+
+    Args:
+        contextual_embedders: more token embedders, whose output no syntax module sees.
+        predicate_beam: finds the predicates in place of a `predicate_finder`, which must then be
+            null. Without it s_p is 0.
+        role_loss_per: the loss is summed over the `batch` (the paper) or averaged per `word`.
+        span_loss_weight: of a loss on s_a alone, whether a span is an argument. Not in the paper.
+        train_on_gold_spans: training adds the gold spans to the beam. Not in the paper.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        contextual_embedders: Optional[dict[str, TokenEmbedder]] = None,
+        span_scorer: Lazy[SpanScorer] = Lazy(SpanScorer),
+        predicate_beam: Optional[Lazy[PredicateBeam]] = None,
+        unique_core_roles: bool = False,
+        role_loss_per: str = "batch",
+        span_loss_weight: float = 0.0,
+        train_on_gold_spans: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        self._contextual = contextual_embedders or {}
+        super().__init__(vocab, **kwargs)
+        if (predicate_beam is None) == (self.predicate_finder is None):
+            raise ConfigurationError("Set one of predicate_finder and predicate_beam to null.")
+        if predicate_beam and self.predicate_flags is not None:
+            raise ConfigurationError("A predicate_beam needs predicate_flag_dim to be 0.")
+        dim = self.encoder.get_output_dim()
+        self.contextual_embedder = BasicTextFieldEmbedder(self._contextual)
+        self.span_scorer = span_scorer.construct(input_dim=dim, roles=len(self.labels) - 1)
+        self.predicate_beam = predicate_beam.construct(input_dim=dim) if predicate_beam else None
+        self._decode = ArgumentDecoder(self.labels, unique_core_roles)
+        self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("batch", "word"))
+        self._span_loss_weight, self._train_on_gold_spans = span_loss_weight, train_on_gold_spans
+        self.sentence_metrics.insert(0, SpanMetric())
+        self.beam_recall = Share("beam_recall")
+
+    def _build_syntax(self, input_dim: int) -> int:
+        """Builds the syntax modules, and returns the total size of their outputs."""
+        return 0
+
+    def _syntax(self, batch: Batch, words: Tensor) -> list[Tensor]:
+        """The syntax modules' (batch, words, dim) outputs, from the dropped-out word vectors."""
+        return []
+
+    def _embedded_dim(self) -> int:
+        return sum(e.get_output_dim() for e in (self.embedder, *self._contextual.values()))
+
+    def _build_input_layers(self) -> int:
+        return self._embedded_dim() + self._build_syntax(self.embedder.get_output_dim())
+
+    def _embed_words(self, batch: Batch) -> Tensor:
+        return self.embedder({k: v for k, v in batch.tokens.items() if k not in self._contextual})
+
+    def _embed(self, batch: Batch) -> Tensor:
+        if not self._contextual:
+            return self._embed_words(batch)
+        contextual = self.contextual_embedder({key: batch.tokens[key] for key in self._contextual})
+        return torch.cat([self._embed_words(batch), contextual], dim=-1)
+
+    def _encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
+        dropped = self.input_dropout(embedded)
+        words = dropped[..., : self.embedder.get_output_dim()]
+        return torch.cat([dropped, *self._syntax(batch, words)], dim=-1)
+
+    def _encode(self, batch: Batch) -> Encoded:
+        if self.predicate_beam is None:
+            return super()._encode(batch)
+        states = self._states(batch, self._embed(batch), flags=None)
+        terms, found = self.predicate_beam(states, batch.mask)
+        given, uses_given = self._given_predicates(batch)
+        predicates = Predicates.from_flags(torch.where(uses_given, given, found))
+        terms = predicates.select(terms)
+        return Encoded(states, predicates, torch.ones_like(terms), predicate_terms=terms)
+
+    def _takes_given_predicates(self, batch: Batch) -> bool:
+        learns_beam = self.predicate_beam is not None and not batch.decodes
+        return super()._takes_given_predicates(batch) and not learns_beam
+
+    def _run(self, batch: Batch) -> None:
+        super()._run(batch)
+        if self.predicate_beam is not None and batch.decodes:
+            takes_given = self._takes_given_predicates(batch)
+            for row, sentence in enumerate(batch.sentences):
+                if sentence.frames is None or not takes_given:
+                    batch.predictions[row] = _frames_with_arguments(batch.predictions[row])
+            if batch.supervised and not takes_given:
+                self.predicate_metric(batch.predictions, batch.sentences)
+
+    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+        beam = self._beam(batch, encoded.states)
+        if batch.supervised:
+            targets, kept = role_targets(batch.sentences, encoded, beam.spans, self.label_ids)
+            self.beam_recall(kept, gold_pair_count(batch.sentences))
+        size = max(1, PAIRS_AT_A_TIME // beam.scores.size(1))
+        arguments, losses = [], []
+        for index, some in enumerate(encoded.predicates.split(size)):
+            own = slice(index * size, (index + 1) * size)
+            scores = self.span_scorer.role_scores(encoded.states, beam, some)
+            if encoded.predicate_terms is not None:
+                scores = scores + encoded.predicate_terms[own].view(-1, 1, 1)
+            scores = pad(scores, (1, 0))
+            if batch.supervised:
+                losses.append(smoothed_losses(scores.log_softmax(-1), targets[own], 0).sum())
+            if batch.decodes:
+                arguments += self._decode(scores, beam.spans, some)
+        if batch.supervised:
+            batch.losses["role"] = self._scaled(torch.stack(losses).sum(), batch)
+        return arguments
+
+    def _beam(self, batch: Batch, states: Tensor) -> Beam:
+        spans, scores = self.span_scorer.candidates(states, batch.mask)
+        forced = None
+        if batch.supervised and (self._span_loss_weight or self._train_on_gold_spans):
+            gold = is_gold_span(batch.sentences, spans)
+            counted = spans.mask & gold.new_tensor([[s.labelled] for s in batch.sentences])
+            loss = binary_cross_entropy_with_logits(scores, gold.float(), counted, reduction="sum")
+            batch.losses["span"] = self._span_loss_weight * self._scaled(loss, batch)
+            if self._train_on_gold_spans and not batch.decodes:
+                forced = gold
+        return self.span_scorer.beam(states, batch.mask, spans, scores, forced)
+
+    def _scaled(self, summed_loss: Tensor, batch: Batch) -> Tensor:
+        return summed_loss / batch.mask.sum() if self._role_loss_per == "word" else summed_loss
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return super().get_metrics(reset) | self.beam_recall.get_metric(reset)
+
+
+def _frames_with_arguments(sentence: Sentence) -> Sentence:
+    """A word of the predicate beam is a predicate as surely as it has an argument."""
+    frames = tuple(
+        replace(frame, score=max(argument.score for argument in frame.arguments))
+        for frame in sentence.frames or ()
+        if frame.arguments
+    )
+    return replace(sentence, frames=frames)

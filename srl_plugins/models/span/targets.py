@@ -1,0 +1,51 @@
+"""Matching gold arguments against the beams, without a table of all predicates and spans."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor
+
+from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.models.srl import NULL_LABEL, Encoded
+from srl_plugins.modules.losses import IGNORE
+from srl_plugins.structures.spans import Spans
+
+
+def is_gold_span(sentences: Sequence[Sentence], spans: Spans) -> Tensor:
+    """(batch, S): whether a span is an argument of any predicate."""
+    gold = [
+        (row, argument.start, argument.end - 1)
+        for row, sentence in enumerate(sentences)
+        for frame in sentence.labelled_frames
+        for argument in frame.arguments
+    ]
+    rows, first, last = spans.first.new_tensor(gold).view(-1, 3).T
+    words = max(len(sentence.words) for sentence in sentences)
+    table = spans.mask.new_zeros(len(sentences), words * words)
+    table[rows, first * words + last] = True
+    return table.gather(1, spans.first * words + spans.last)
+
+
+def role_targets(
+    sentences: Sequence[Sentence], encoded: Encoded, beam: Spans, label_ids: Mapping[str, int]
+) -> tuple[Tensor, int]:
+    """The (N, K) label ids of the kept pairs, and how many gold pairs are among them."""
+    gold = [
+        (index, start, end - 1, label_ids.get(label, IGNORE))
+        for index, frame in enumerate(encoded.gold)
+        for (start, end), label in (span_labels(frame) if frame else {}).items()
+    ]
+    predicates, first, last, labels = beam.first.new_tensor(gold).view(-1, 4).T
+    counted = beam.mask & beam.mask.new_tensor([[sentence.labelled] for sentence in sentences])
+    targets = torch.where(counted, NULL_LABEL, IGNORE)[encoded.predicates.sentence]
+
+    rows = encoded.predicates.sentence[predicates]
+    same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
+    kept, places = (same & beam.mask[rows]).nonzero(as_tuple=True)
+    targets[predicates[kept], places] = labels[kept]
+    return targets, len(kept)
+
+
+def gold_pair_count(sentences: Sequence[Sentence]) -> int:
+    return sum(len(span_labels(frame)) for s in sentences for frame in s.labelled_frames)

@@ -1,0 +1,1 @@
+"""Building corpora from their public sources."""

@@ -1,0 +1,53 @@
+"""The spans of a batch, and beams over them."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Spans:
+    """S spans for each sentence, as (batch, S) tensors. `last` is the position of the last word."""
+
+    first: Tensor
+    last: Tensor
+    mask: Tensor
+
+    @classmethod
+    def up_to_width(cls, max_width: int, word_mask: Tensor) -> "Spans":
+        batch, words = word_mask.shape
+        ends = torch.triu_indices(words, words, device=word_mask.device)
+        first, last = ends[:, ends[1] - ends[0] < max_width]
+        return cls(first.expand(batch, -1), last.expand(batch, -1), word_mask[:, last])
+
+    def take(self, indices: Tensor, mask: Tensor) -> "Spans":
+        return Spans(self.first.gather(1, indices), self.last.gather(1, indices), mask)
+
+    def covers(self, positions: Tensor) -> Tensor:
+        """Whether each span holds a position. The positions broadcast against (batch, S, 1)."""
+        return (self.first.unsqueeze(-1) <= positions) & (positions <= self.last.unsqueeze(-1))
+
+
+def beam_sizes(word_mask: Tensor, per_word: float) -> Tensor:
+    """(batch,): max(1, floor(per_word * n))."""
+    sizes = [max(1, int(per_word * length + 1e-9)) for length in word_mask.sum(1).tolist()]
+    return torch.tensor(sizes, device=word_mask.device)
+
+
+def top_items(scores: Tensor, mask: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row's best `sizes[row]` unmasked items: their (batch, K) indices, and a mask of those.
+
+    Of equal scores the first wins, so that a beam does not depend on its batch.
+    """
+    sizes = torch.minimum(sizes, mask.sum(1))
+    order = scores.masked_fill(~mask, -torch.inf).argsort(dim=1, descending=True, stable=True)
+    ranks = torch.arange(int(sizes.max()), device=scores.device)
+    return order[:, : len(ranks)], ranks < sizes.unsqueeze(1)
+
+
+def at_positions(states: Tensor, positions: Tensor) -> Tensor:
+    """(batch, words, dim) and (batch, S) -> (batch, S, dim). Faster than `gather` on a CPU."""
+    batch, words, _ = states.shape
+    rows = positions + words * torch.arange(batch, device=positions.device).unsqueeze(1)
+    return states.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, positions.shape)

@@ -1,0 +1,4 @@
+// Xia et al. 2020, table 5: HybridHDP, end to end.
+local srl = import '../lib/srl.libsonnet';
+
+srl.xia.conll2005.row(explicit=['ptb', 'ud'], implicit=['ptb', 'ud'], end_to_end=true)

@@ -1,0 +1,4 @@
+// ImpHDP with both treebanks.
+local srl = import '../lib/srl.libsonnet';
+
+srl.xia.conll2005.row(implicit=['ptb', 'ud'])

@@ -1,0 +1,4 @@
+// Xia et al. 2020, table 6: ImpHDP with UD alone.
+local srl = import '../lib/srl.libsonnet';
+
+srl.xia.conll2005.row(implicit=['ud'])

@@ -1,0 +1,4 @@
+// Xia et al. 2020, table 2: ExpHDP with CDT alone.
+local srl = import '../lib/srl.libsonnet';
+
+srl.xia.cpb.row(explicit=['cdt'])

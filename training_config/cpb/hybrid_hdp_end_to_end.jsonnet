@@ -1,0 +1,4 @@
+// Xia et al. 2020, table 1: HybridHDP, end to end.
+local srl = import '../lib/srl.libsonnet';
+
+srl.xia.cpb.row(explicit=['pctb', 'cdt'], implicit=['pctb', 'cdt'], end_to_end=true)

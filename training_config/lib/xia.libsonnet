@@ -1,0 +1,37 @@
+// The experiments of Xia et al. 2020: `conll2005`, `cpb` and `ewt` each build any row of its tables.
+local corpora = import 'corpora.libsonnet';
+local embeddings = import 'embeddings.libsonnet';
+local env = import 'env.libsonnet';
+local experiment = import 'experiment.libsonnet';
+local methods = import 'span_methods.libsonnet';
+local training = import 'training.libsonnet';
+
+local experiments(corpus, vectors, encoder) = {
+  local words = embeddings.frozen_with_characters(vectors),
+
+  // Its seed is fixed, so that runs with different seeds share the cached parsers.
+  parser(name):: experiment(methods.biaffine_parser, words, corpus.treebanks[name], training.parser(), seed=1),
+
+  // explicit, implicit: the names of the treebanks for ExpHDP and for ImpHDP.
+  // sentences: how many to train on; all by default.
+  row(explicit=[], implicit=[], roberta=false, end_to_end=false, sentences=null)::
+    local parsers = { [name]: $.parser(name) for name in explicit };
+    local treebanks = { [name]: corpus.treebanks[name].train for name in implicit };
+    local method =
+      if explicit == [] && implicit == [] then methods.span_baseline
+      else if implicit == [] then methods.exp_hdp(parsers)
+      else if explicit == [] then methods.imp_hdp(treebanks)
+      else methods.hybrid_hdp(parsers, treebanks);
+    experiment(
+      method + (if end_to_end then methods.predicate_beam else {}),
+      words + (if roberta then embeddings.frozen_mix(env('SRL_ROBERTA', encoder)) else {}),
+      corpus + (if sentences == null then {} else corpora.first(sentences)),
+      training.xia(),
+    ),
+};
+
+{
+  conll2005:: experiments(corpora.conll2005, embeddings.glove_file, 'FacebookAI/roberta-large'),
+  cpb:: experiments(corpora.cpb, embeddings.chinese_vectors_file, 'hfl/chinese-roberta-wwm-ext-large'),
+  ewt:: experiments(corpora.ewt_spans, embeddings.glove_file, 'FacebookAI/roberta-base'),
+}

@@ -9,7 +9,7 @@ _FOLDERS = ("training_config", "fixtures")
 
 
 def copy_kit(destination: Path) -> list[Path]:
-    """Copies the files that the destination lacks, and returns those that it has in another form."""
+    """Copies the files that the destination lacks, and returns those that differ there."""
     package = Path(__file__).parent
     # An editable install has no copy in the package, and runs from the checkout.
     root = package / "kit" if (package / "kit").is_dir() else package.parent

@@ -135,7 +135,7 @@ def _frame(parse: _Parse, fields: list[str]) -> Frame:
         if not (match := _LABELLED.fullmatch(field)):
             raise ValueError(f"{field!r} is not a pointer and a label, such as 0:1-ARG0")
         role = "V" if match[2].lower() == "rel" else re.sub(r"^(ARG\d)-.*", r"\1", match[2])
-        # A trace chain stands for one argument: the member with words that is nearest the predicate.
+        # A trace chain stands for one argument: its overt member nearest the predicate.
         members = filter(None, (_spans(parse, member) for member in match[1].split("*")))
         nearest = min(members, key=lambda spans: _distance(spans, predicate), default=[])
         pieces += [Argument(*span, f"C-{role}" if i else role) for i, span in enumerate(nearest)]

@@ -68,7 +68,7 @@ def read_corpus(
 ) -> Iterator[Sentence]:
     """The sentences of a file, folder or glob, each file in the format that its content has.
 
-    A file that looks like no format is read as `expected_format`, so that the error can name a line.
+    A file that looks like no format is read as `expected_format`, so that the error names a line.
     """
     for path in corpus_files(location):
         blocks = list(read_blocks(path, encoding))

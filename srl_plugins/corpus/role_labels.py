@@ -1,4 +1,4 @@
-"""A frame's arguments as one class label per span. Several roles on a span make one label, `A|B`."""
+"""A frame's arguments as one class label per span. Two roles on a span make one label, `A|B`."""
 
 from collections import defaultdict
 

@@ -42,7 +42,7 @@ class SentenceReader(DatasetReader):
         self.encoding = encoding
         self.max_words = max_words
 
-    def text_to_instance(self, sentence: Sentence) -> Instance:  # type: ignore[override]
+    def text_to_instance(self, sentence: Sentence) -> Instance:
         tokens = TextField([Token(word) for word in sentence.words])
         return Instance({"tokens": tokens, SENTENCE_FIELD: SentenceField(sentence)})
 

@@ -33,7 +33,7 @@ class TreebankReader(SentenceReader):
         self._treebank = treebank
         self._excluded = frozenset(excluded)
 
-    def text_to_instance(self, sentence: Sentence) -> Instance:  # type: ignore[override]
+    def text_to_instance(self, sentence: Sentence) -> Instance:
         instance = super().text_to_instance(sentence)
         bare = Sentence(sentence.words, tree=sentence.tree, source=sentence.source)
         instance.add_field(SENTENCE_FIELD, TreeField(bare, self._treebank))

@@ -37,9 +37,9 @@ class Batch:
         total = torch.stack(list(self.losses.values())).sum()
         if not total.isfinite():
             parts = ", ".join(f"{name} {loss.item():.3g}" for name, loss in self.losses.items())
-            first = self.sentences[0]
+            first = self.sentences[0].source or self.sentences[0].words
             raise FloatingPointError(
-                f"The loss is not finite ({parts}) on the batch with {first.source or first.words}. "
+                f"The loss is not finite ({parts}) on the batch with {first}. "
                 "Lower the learning rate, or set the model's precision to float32."
             )
         return total
@@ -64,9 +64,7 @@ class SentenceModel(ArchivedModel):
         """Adds weighted `losses` if the batch is supervised, and `predictions` if it decodes."""
         raise NotImplementedError
 
-    def forward(  # type: ignore[override]
-        self, tokens: TextFieldTensors, sentences: Sequence[Sentence]
-    ) -> dict[str, Any]:
+    def forward(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> dict[str, Any]:
         batch = self._pass(self._run, tokens, sentences, supervised=True)
         outputs: dict[str, Any] = {"loss": batch.total_loss()}
         if batch.decodes:

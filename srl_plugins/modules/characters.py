@@ -30,8 +30,8 @@ class CharacterIndexer(TokenCharactersIndexer):
 class CharacterCnn(TokenEmbedder):
     """max over positions of ReLU(convolution), for each width.
 
-    Every word is padded to the greatest width, and no further padding reaches its vector. AllenNLP's
-    `cnn` gives a word that is shorter than a filter no value from it.
+    Every word is padded to the greatest width, and no further padding reaches its vector.
+    AllenNLP's `cnn` gives a word that is shorter than a filter no value from it.
     """
 
     def __init__(

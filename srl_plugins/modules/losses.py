@@ -12,7 +12,7 @@ MASKED = -1e9
 
 
 def mean_cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
-    """The mean over targets other than IGNORE; zero if there are none. Classes are the last axis."""
+    """The mean over targets other than IGNORE; zero if there are none. Classes come last."""
     flat = scores.float().flatten(0, -2)
     total = cross_entropy(flat, targets.flatten(), ignore_index=IGNORE, reduction="sum")
     return total / (targets != IGNORE).sum().clamp(min=1)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, cast
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
@@ -83,7 +83,7 @@ class WordpieceIndexer(TokenIndexer):
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         words = [token.ensure_text() for token in tokens]
         encoding = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
-        pieces = list(zip(encoding.word_ids, encoding.ids, strict=True))
+        pieces = list(zip(cast(list[int], encoding.word_ids), encoding.ids, strict=True))
         if vanished := set(range(len(words))).difference(word for word, _ in pieces):
             pieces += [(word, self._stand_in) for word in vanished]
             pieces.sort(key=lambda piece: piece[0])

@@ -24,7 +24,7 @@ class RolesetLexicon:
             for lemma in {lemmatize(word, language), split_roleset(roleset)[0]}:
                 self._by_lemma[lemma].append(roleset)
         self.rolesets = list(dict.fromkeys(roleset for _, roleset in pairs))
-        # Corpora spell a first sense differently (01, 1, a1) or not at all, but most lemmas have it.
+        # Corpora spell a first sense as 01, 1, a1 or not at all, but most lemmas have it.
         senses = Counter(split_roleset(roleset)[1] for roleset in self.rolesets)
         self._first_sense = max(senses, key=senses.__getitem__, default=None)
 

@@ -51,7 +51,7 @@ class AlternatingLoader(DataLoader):
 class TreebankUpdates(TrainerCallback):
     """Gives each treebank batch its own backward pass, clipping and step of the one optimizer."""
 
-    def on_batch(  # type: ignore[override]
+    def on_batch(
         self, trainer: GradientDescentTrainer, batch_inputs: list[TensorDict], *_: Any, **__: Any
     ) -> None:
         for srl_batch in batch_inputs:

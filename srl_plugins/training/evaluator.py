@@ -7,7 +7,6 @@ from typing import Any, Optional, Union
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader
-from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp.models import Model
 
@@ -26,7 +25,7 @@ class CorpusEvaluator(SimpleEvaluator):
     Chinese PropBank. The metrics include those of each role.
     """
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self,
         model: Model,
         data_loader: DataLoader,
@@ -53,10 +52,8 @@ class CorpusEvaluator(SimpleEvaluator):
         return metrics
 
 
-def _inputs(loader: DataLoader, output_file: Union[str, PathLike]) -> list[Sentence]:
-    if not (
-        isinstance(loader, MultiProcessDataLoader) and isinstance(loader.reader, SentenceReader)
-    ):
+def _inputs(loader: Any, output_file: Union[str, PathLike]) -> list[Sentence]:
+    if not isinstance(getattr(loader, "reader", None), SentenceReader):
         raise ConfigurationError("Writing predictions needs the default loader and an srl_ reader.")
     sentences = list(loader.reader.sentences(loader.data_path))
     paths = {sentence.source.path for sentence in sentences if sentence.source}

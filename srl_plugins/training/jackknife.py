@@ -28,7 +28,7 @@ _CHANCE_OVERLAP = 0.01
 
 @dataclass(frozen=True)
 class Jackknife:
-    """`sentences` is the SRL training text; `held_out` the fingerprints of its dev and test text."""
+    """`sentences` is the SRL training text; `held_out` has the fingerprints of dev and test."""
 
     cache: ParserCache
     sentences: Sequence[Sentence]

@@ -49,7 +49,8 @@ class ParserCache:
                 return archive
             logger.info("Training parser %s on %d sentences in %s", name, len(treebank), folder)
             folder.mkdir(exist_ok=True)
-            own = copy.deepcopy(settings) | {"datasets_for_vocab_creation": ["train"]}
+            own = copy.deepcopy(settings)
+            own["datasets_for_vocab_creation"] = ["train"]
             for reader in ("dataset_reader", "validation_dataset_reader"):
                 own.get(reader, {}).pop("encoding", None)  # the copies are UTF-8
             for split, sentences in ("train", treebank), ("validation", dev_sentences):

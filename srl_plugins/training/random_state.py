@@ -10,7 +10,7 @@ import torch
 
 
 def get_random_state(device: torch.device) -> dict[str, Any]:
-    """NumPy's and torch's. Python's own generator orders the batches, and is kept by the trainer."""
+    """NumPy's and torch's. Python's generator orders the batches, and is kept by the trainer."""
     name, keys, *rest = numpy.random.get_state()
     return {
         "numpy": (name, numpy.asarray(keys).tolist(), *rest),

@@ -10,6 +10,7 @@ from typing import Any, Optional, Union
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader, TensorDict
+from allennlp.models import Model
 from allennlp.nn.parallel import DdpAccelerator
 from allennlp.training import Checkpointer, GradientDescentTrainer, Trainer, TrainerCallback
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler, PolynomialDecay
@@ -48,9 +49,13 @@ class SrlTrainer(GradientDescentTrainer):
         step_patience: training stops at the first validation this many steps after the best one.
     """
 
+    _serialization_dir: str
+
     def __init__(
         self,
-        *args: Any,
+        model: Model,
+        optimizer: Optimizer,
+        data_loader: DataLoader,
         max_steps: Optional[int] = None,
         min_steps: int = 0,
         step_patience: Optional[int] = None,
@@ -64,7 +69,7 @@ class SrlTrainer(GradientDescentTrainer):
             raise ConfigurationError("Set the model's 'precision' instead of 'use_amp'.")
         if any(limit is not None and limit < 1 for limit in (max_steps, step_patience)):
             raise ConfigurationError("max_steps and step_patience must be 1 or more.")
-        super().__init__(*args, patience=patience, validation_metric=validation_metric, **kwargs)
+        super().__init__(model, optimizer, data_loader, patience, validation_metric, **kwargs)
         self._max_steps = max_steps
         self._metric_tracker = StepTracker(
             validation_metric, patience, lambda: self.steps, min_steps, max_steps, step_patience

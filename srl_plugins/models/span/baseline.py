@@ -79,7 +79,8 @@ class SpanModel(SrlModel):
         return []
 
     def _embedded_dim(self) -> int:
-        return sum(e.get_output_dim() for e in (self.embedder, *self._contextual.values()))
+        contextual = sum(embedder.get_output_dim() for embedder in self._contextual.values())
+        return self.embedder.get_output_dim() + contextual
 
     def _build_input_layers(self) -> int:
         return self._embedded_dim() + self._build_syntax(self.embedder.get_output_dim())

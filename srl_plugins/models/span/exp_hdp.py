@@ -24,11 +24,11 @@ PARSERS_ASSET = "parsers"
 class ExpHdpModel(SpanModel):
     """Adds to the encoder's input a GCN over the summed trees of any number of fixed parsers.
 
-    A run of the type `srl_with_syntax` puts the parsers into the archive, and sets `training_trees`:
-    for each training sentence's words, the trees of parsers that did not see it.
+    A run of the type `srl_with_syntax` puts the parsers into the archive, and sets
+    `training_trees`: for each training sentence's words, the trees of parsers that did not see it.
 
     Args:
-        gold_trees: an upper bound. The corpus's trees, or a prediction's `heads`, replace the parsers.
+        gold_trees: an upper bound. The corpus's trees, or an input's `heads`, replace the parsers.
     """
 
     def __init__(

@@ -68,7 +68,7 @@ class ImpHdpModel(SpanModel):
         mixed = self.layer_mix(list(self.parser_encoder.layer_outputs(words, batch.mask)))
         return [mixed, *super()._syntax(batch, words)]
 
-    def forward(  # type: ignore[override]
+    def forward(
         self,
         tokens: TextFieldTensors,
         sentences: Sequence[Sentence],

@@ -80,6 +80,8 @@ def read_corpus(
 def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str) -> None:
     """Writes UTF-8, compressed if the name says so. A failure leaves an existing file whole."""
     text = "".join(map(FORMATS[format_name].render, sentences))
+    if format_name == gold_conll.CONLL2012.NAME:
+        text = gold_conll.with_documents_closed(text)
     with xopen(Path(path), "wb", threads=0) as file:
         file.write(text.encode("utf-8"))
 

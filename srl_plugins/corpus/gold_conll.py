@@ -4,6 +4,7 @@ CoNLL-2012 goes on with lemma, frameset, word sense, speaker, named entity, a co
 and coreference. PropBank's release goes on with frame file, roleset and a column per predicate.
 """
 
+import re
 from dataclasses import dataclass, replace
 
 from srl_plugins.corpus import brackets
@@ -20,6 +21,12 @@ DOCUMENT, PART, NUMBER, WORD, POS, PARSE_BIT, LEMMA, SENSE = range(8)
 def word_table(block: Block) -> Table:
     offsets = [i for i, line in enumerate(block.lines) if not line.startswith("#")]
     return Table(block, [split_row(block.lines[offset]) for offset in offsets], offsets)
+
+
+def with_documents_closed(text: str) -> str:
+    """An `#end document` is kept with the sentence after it, so the last one has to be put back."""
+    marks = re.findall(r"(?m)^#(begin|end) document", text)
+    return f"{text}#end document\n" if marks[-1:] == ["begin"] else text
 
 
 def _predicates(table: Table) -> list[int]:

@@ -73,7 +73,8 @@ class Sentence:
 
     `frames` is None when the predicates are unknown. Otherwise it is in word order, and `labelled`
     tells whether it has the arguments too, or only marks the predicates. `outside_tree` is another
-    system's parse, such as the P-columns of CoNLL-2009.
+    system's parse, such as the P-columns of CoNLL-2009, and `outside_frames` are another system's
+    predicates and rolesets.
     """
 
     words: tuple[str, ...]
@@ -82,6 +83,7 @@ class Sentence:
     tree: Tree | None = None
     outside_tree: Tree | None = field(default=None, compare=False)
     source: Source | None = field(default=None, compare=False, repr=False)
+    outside_frames: tuple[Frame, ...] | None = field(default=None, compare=False)
 
     @property
     def predicates(self) -> list[int]:

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import starmap, zip_longest
 from typing import Any, ClassVar, Optional
 
 from allennlp.common.checks import ConfigurationError
@@ -9,7 +11,7 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from srl_plugins.corpus import Sentence
+from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.dataset_readers.sentence_field import SENTENCE_FIELD, SentenceField
 
@@ -24,6 +26,8 @@ class SentenceReader(DatasetReader):
     Args:
         encoding: of the files.
         max_words: longer sentences are left out. Meant for training data only.
+        outside_predicates: for `evaluate`, the location of another system's output for the same
+            sentences. The model takes its predicates and rolesets, and is scored against the gold.
     """
 
     own_format: ClassVar[str]
@@ -35,12 +39,14 @@ class SentenceReader(DatasetReader):
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
         encoding: str = "utf-8",
         max_words: Optional[int] = None,
+        outside_predicates: Any = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.encoding = encoding
         self.max_words = max_words
+        self._outside_predicates = outside_predicates
 
     def text_to_instance(self, sentence: Sentence) -> Instance:
         tokens = TextField([Token(word) for word in sentence.words])
@@ -53,7 +59,11 @@ class SentenceReader(DatasetReader):
 
     def sentences(self, location: Any) -> Iterator[Sentence]:
         """Every sentence at a location, in order, including those that make no instance."""
-        for sentence in read_location(location, self.encoding, self.own_format):
+        sentences = read_location(location, self.encoding, self.own_format)
+        if self._outside_predicates is not None:
+            others = read_location(self._outside_predicates, self.encoding, self.own_format)
+            sentences = starmap(_with_outside_frames, zip_longest(sentences, others))
+        for sentence in sentences:
             self._check(sentence)
             yield sentence
 
@@ -95,3 +105,14 @@ class SentenceReader(DatasetReader):
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         return map(self.text_to_instance, self.usable_sentences(file_path))
+
+
+def _with_outside_frames(sentence: Sentence | None, other: Sentence | None) -> Sentence:
+    if sentence is None or other is None or sentence.words != other.words:
+        own, others = (s.source if s else "the end of the file" for s in (sentence, other))
+        raise ConfigurationError(
+            f"The data ({own}) and outside_predicates ({others}) differ here. "
+            "They must hold the same sentences in the same order."
+        )
+    frames = tuple(Frame(frame.predicate, roleset=frame.roleset) for frame in other.frames or ())
+    return replace(sentence, outside_frames=frames)

@@ -1,1 +1,1 @@
-"""AllenNLP metrics, thin over `scoring`. Every value is a fraction."""
+"""AllenNLP metrics, thin over `scoring`. Every score is a fraction."""

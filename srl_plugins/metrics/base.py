@@ -1,6 +1,7 @@
 """Metrics that compare predicted sentences with gold ones."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from allennlp.training.metrics import Metric
 
@@ -9,7 +10,7 @@ from srl_plugins.scoring.counts import Counts
 
 
 class SentenceMetric(Metric):
-    """If `detailed`, the final values include those that would crowd a training log."""
+    """`values` show after every batch, the `summary` at the end, and `details` if `detailed`."""
 
     detailed = False
 
@@ -25,7 +26,7 @@ class SentenceMetric(Metric):
     def get_metric(self, reset: bool = False) -> dict[str, float]:
         values = self.values()
         if reset:
-            values |= self.details() if self.detailed else {}
+            values |= self.summary() | (self.details() if self.detailed else {})
             self.reset()
         return values
 
@@ -33,10 +34,17 @@ class SentenceMetric(Metric):
         raise NotImplementedError
 
     def values(self) -> dict[str, float]:
-        raise NotImplementedError
+        return {}
+
+    def summary(self) -> dict[str, float]:
+        return {}
 
     def details(self) -> dict[str, float]:
         return {}
+
+
+def named_counts(counts: Counts, prefix: str) -> dict[str, float]:
+    return {f"{prefix}{name}": count for name, count in asdict(counts).items()}
 
 
 def precision_recall_f1(counts: Counts, prefix: str) -> dict[str, float]:

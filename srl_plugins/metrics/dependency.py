@@ -3,7 +3,7 @@
 from allennlp.training.metrics import Metric
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.metrics.base import SentenceMetric, precision_recall_f1
+from srl_plugins.metrics.base import SentenceMetric, named_counts, precision_recall_f1
 from srl_plugins.scoring.dependency import DependencyScores
 
 
@@ -26,3 +26,8 @@ class DependencyMetric(SentenceMetric):
             "las_recall": arguments.recall,
             **precision_recall_f1(self.scores.semantic, "semantic_"),
         }
+
+    def details(self) -> dict[str, float]:
+        return named_counts(self.scores.arguments, "las_") | named_counts(
+            self.scores.semantic, "semantic_"
+        )

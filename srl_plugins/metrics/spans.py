@@ -3,7 +3,7 @@
 from allennlp.training.metrics import Metric
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.metrics.base import SentenceMetric, precision_recall_f1
+from srl_plugins.metrics.base import SentenceMetric, named_counts, precision_recall_f1
 from srl_plugins.scoring.spans import SpanScores
 
 
@@ -23,6 +23,7 @@ class SpanMetric(SentenceMetric):
 
     def details(self) -> dict[str, float]:
         values = {"perfect_propositions": self.scores.perfect_propositions.recall}
+        values |= named_counts(self.scores.arguments, "")
         for role, counts in sorted(self.scores.roles.items()):
             values |= precision_recall_f1(counts, f"{role}_")
         return values

@@ -8,10 +8,13 @@ from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.modules import Seq2SeqEncoder
+from allennlp.training.metrics import Metric
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.metrics.base import SentenceMetric
+from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.modules import namespaces
@@ -36,6 +39,7 @@ class Encoded:
         predicate_scores: (N,) probabilities; 1 for a given predicate.
         predicate_terms: (N,) a predicate beam's scores, which are added to those of the roles.
         gold: for each predicate, its gold frame if it has one. Empty in an unsupervised pass.
+        candidates: (N, words), if only some words can be a predicate's arguments.
     """
 
     states: Tensor
@@ -43,6 +47,7 @@ class Encoded:
     predicate_scores: Tensor
     predicate_terms: Optional[Tensor] = None
     gold: list[Optional[Frame]] = field(default_factory=list)
+    candidates: Optional[Tensor] = None
 
 
 class SrlModel(SentenceModel):
@@ -56,10 +61,12 @@ class SrlModel(SentenceModel):
         input_dropout: on the encoder's input.
         language: an ISO 639-1 code, for lemmas and for splitting raw text.
         end_to_end: evaluation finds the predicates, instead of taking the corpus's.
+        metrics: more to report, such as `srl_distance` and `srl_relative_distance`.
     """
 
     default_predictor = "srl_frames"
     needs_tree = False
+    labels_spans = False
 
     def __init__(
         self,
@@ -71,6 +78,7 @@ class SrlModel(SentenceModel):
         input_dropout: float = 0.1,
         language: str = "en",
         end_to_end: bool = False,
+        metrics: Optional[list[Lazy[Metric]]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -92,7 +100,12 @@ class SrlModel(SentenceModel):
             vocab=vocab, input_dim=self.encoder.get_output_dim(), language=language
         )
         self.predicate_metric = PredicateMetric()
-        self.sentence_metrics.append(RolesetMetric())
+        self.sentence_metrics += [RolesetMetric(), ArgumentRatio()]
+        for lazy_metric in metrics or ():
+            metric = lazy_metric.construct(spans=self.labels_spans)
+            if not isinstance(metric, SentenceMetric):
+                raise ConfigurationError(f"{type(metric).__name__} cannot score sentences.")
+            self.sentence_metrics.append(metric)
 
     def _embedded_dim(self) -> int:
         return self.embedder.get_output_dim()
@@ -130,10 +143,15 @@ class SrlModel(SentenceModel):
         if batch.decodes:
             frames: list[list[Frame]] = [[] for _ in batch.sentences]
             scores = encoded.predicate_scores.tolist()
+            outside = [
+                {frame.predicate: frame.roleset for frame in sentence.outside_frames or ()}
+                for sentence in batch.sentences
+            ]
             for (row, position), found, roleset, score in zip(
                 pairs, arguments, rolesets.best(), scores, strict=True
             ):
-                frames[row].append(Frame(position, tuple(sorted(found)), roleset, score=score))
+                chosen = outside[row].get(position) or roleset
+                frames[row].append(Frame(position, tuple(sorted(found)), chosen, score=score))
             batch.predictions = [
                 replace(sentence, frames=tuple(row), labelled=True)
                 for sentence, row in zip(batch.predictions, frames, strict=True)
@@ -148,7 +166,8 @@ class SrlModel(SentenceModel):
         given, uses_given = self._given_predicates(batch)
         if batch.supervised:
             known = batch.mask & given.new_tensor([[s.frames is not None] for s in batch.sentences])
-            losses = binary_cross_entropy_with_logits(logits, given.float(), reduction="none")
+            gold = position_flags([sentence.predicates for sentence in batch.sentences], batch.mask)
+            losses = binary_cross_entropy_with_logits(logits, gold.float(), reduction="none")
             batch.losses["predicate"] = (losses * known).sum() / known.sum().clamp(min=1)
             if batch.decodes:
                 self.predicate_metric(_marked(batch, found), batch.sentences)
@@ -163,13 +182,17 @@ class SrlModel(SentenceModel):
         if self.predicate_flags is not None and flags is not None:
             flagged = self.input_dropout(self.predicate_flags(flags.long()))
             inputs = torch.cat([inputs, flagged], dim=-1)
+        return self._run_encoder(batch, inputs)
+
+    def _run_encoder(self, batch: Batch, inputs: Tensor) -> Tensor:
         return self.encoder(inputs, batch.mask)
 
     def _given_predicates(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The given predicates, (batch, words), and which sentences use them, (batch, 1)."""
-        given = position_flags([sentence.predicates for sentence in batch.sentences], batch.mask)
+        rows = [s.frames if s.outside_frames is None else s.outside_frames for s in batch.sentences]
+        given = position_flags([[f.predicate for f in frames or ()] for frames in rows], batch.mask)
         takes = self._takes_given_predicates(batch)
-        return given, given.new_tensor([[takes and s.frames is not None] for s in batch.sentences])
+        return given, given.new_tensor([[takes and frames is not None] for frames in rows])
 
     def _takes_given_predicates(self, batch: Batch) -> bool:
         return not (self.end_to_end and batch.supervised and batch.decodes)

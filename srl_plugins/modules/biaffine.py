@@ -38,19 +38,28 @@ class PairProjection(nn.Module):
 class RoleBiaffine(nn.Module):
     """z[c, r](p, a) = [e_p; 1]^T W[c, r] [e_a; 1], for component c and label r.
 
-    Each component has dropout masks of its own, shared along the sentence.
+    Each component has dropout masks of its own, shared along the sentence. With a `pair_dim`, a
+    vector of each (p, a) pair is appended to e_a.
     """
 
-    def __init__(self, dim: int, labels: int, components: int, dropout: float) -> None:
+    def __init__(
+        self, dim: int, labels: int, dropout: float, components: int = 1, pair_dim: int = 0
+    ) -> None:
         super().__init__()
+        self._right_dims = [dim + 1, pair_dim]
         self.dropout = nn.Dropout(dropout)
-        matrices = [orthogonal(dim + 1, labels * (dim + 1)).data for _ in range(components)]
+        columns = labels * sum(self._right_dims)
+        matrices = [orthogonal(dim + 1, columns).data for _ in range(components)]
         self.weight = nn.Parameter(torch.stack(matrices))
 
     def forward(
-        self, predicate_vectors: Tensor, argument_vectors: Tensor, predicates: Predicates
+        self,
+        predicate_vectors: Tensor,
+        argument_vectors: Tensor,
+        predicates: Predicates,
+        pairs: Tensor | None = None,
     ) -> Tensor:
-        """Two of (batch, words, dim) -> (N, words, components, labels), in float32."""
+        """Two (batch, words, dim) and (N, words, pair_dim) -> (N, words, components, labels)."""
         batch, _, dim = argument_vectors.shape
         components = len(self.weight)
         masks = self.dropout(argument_vectors.new_ones(2, components, batch, dim))
@@ -58,8 +67,12 @@ class RoleBiaffine(nn.Module):
 
         # Predicates meet W first, so that no tensor has both a word axis and two vector axes.
         left = with_bias_coordinate(predicates.select(predicate_vectors)) * predicate_mask
-        contracted = (left @ self.weight).unflatten(-1, (-1, dim + 1))
+        by_label = (left @ self.weight).unflatten(-1, (-1, sum(self._right_dims)))
+        contracted, of_pairs = by_label.split(self._right_dims, dim=-1)
         if self.training:
             contracted = contracted * argument_mask.unsqueeze(2)
         right = with_bias_coordinate(argument_vectors).index_select(0, predicates.sentence)
-        return torch.einsum("cpld,pwd->pwcl", contracted, right).float()
+        scores = torch.einsum("cpld,pwd->pwcl", contracted, right).float()
+        if pairs is None:
+            return scores
+        return scores + torch.einsum("cpld,pwd->pwcl", of_pairs, self.dropout(pairs))

@@ -26,14 +26,17 @@ class MixtureWeights(nn.Module):
         return self.mlp(masses @ self.patterns).float().softmax(-1)
 
 
-def mix(scores: Tensor, weights: Tensor, objective: str) -> Tensor:
+def mix(scores: Tensor, weights: Tensor, rule: str) -> Tensor:
     """Joins scores z, (..., components, labels), by weights w, (..., components).
 
     - `elbo`, the paper's bound on log P(r):     q(r) = sum_c w_c log softmax(z_c)_r
     - `renormalised`, as in the authors' code:   log softmax(q) = log softmax(sum_c w_c z_c)
+    - `marginal`, log P(r) itself:               log sum_c w_c softmax(z_c)_r
 
-    Both rank the labels of a pair alike, but their gradients differ.
+    The first two rank the labels of a pair alike, but their gradients differ.
     """
-    if objective == "elbo":
+    if rule == "marginal":
+        return (weights.log().unsqueeze(-1) + scores.log_softmax(-1)).logsumexp(-2)
+    if rule == "elbo":
         return (weights.unsqueeze(-1) * scores.log_softmax(-1)).sum(-2)
     return (weights.unsqueeze(-1) * scores).sum(-2).log_softmax(-1)

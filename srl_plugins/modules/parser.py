@@ -45,11 +45,12 @@ class BiaffineParser(nn.Module, FromParams):
         super().__init__()
         self._relations = namespaces.entries(vocab, relation_namespace) or [UNKNOWN_RELATION]
         self._relation_ids = {relation: i for i, relation in enumerate(self._relations)}
+        self.relation_count = len(self._relations)
         self._dims = [arc_dim, relation_dim]
         self.projection = PairProjection(input_dim, arc_dim + relation_dim, dropout)
         self.dropout = InputVariationalDropout(dropout)
         self.arc_weight = orthogonal(arc_dim + 1, arc_dim)
-        self.relation_weight = orthogonal(relation_dim + 1, len(self._relations), relation_dim + 1)
+        self.relation_weight = orthogonal(relation_dim + 1, self.relation_count, relation_dim + 1)
 
     def forward(self, states: Tensor, mask: Tensor) -> Parse:
         (arc_dependents, relation_dependents), (arc_heads, relation_heads) = (
@@ -71,17 +72,20 @@ class BiaffineParser(nn.Module, FromParams):
 
         Relations are scored against the gold head.
         """
-        head_rows = [head_positions(tree) if tree else [] for tree in trees]
-        relation_rows = [
-            [self._relation_ids.get(name, IGNORE) for name in tree.relations] if tree else []
-            for tree in trees
-        ]
-        heads = padded_targets(head_rows, parse.mask)
+        heads = head_targets(trees, parse.mask)
         relation_scores = self.relation_scores(parse, heads.clamp(min=0))
         return (
             mean_cross_entropy(parse.arc_scores, heads),
-            mean_cross_entropy(relation_scores, padded_targets(relation_rows, parse.mask)),
+            mean_cross_entropy(relation_scores, self.relation_targets(trees, parse.mask)),
         )
+
+    def relation_targets(self, trees: Sequence[Tree | None], mask: Tensor) -> Tensor:
+        """(batch, words) relation ids; IGNORE without a tree, or for an unknown relation."""
+        rows = [
+            [self._relation_ids.get(name, IGNORE) for name in tree.relations] if tree else []
+            for tree in trees
+        ]
+        return padded_targets(rows, mask)
 
     def trees(self, parse: Parse, heads: Tensor) -> list[Tree]:
         """Chosen head positions, (batch, words), with their best relations."""
@@ -96,6 +100,10 @@ class BiaffineParser(nn.Module, FromParams):
         ]
 
 
-def head_positions(tree: Tree) -> list[int]:
-    """Each word's head, from 0, with a root as its own head."""
-    return [head - 1 if head else word for word, head in enumerate(tree.heads)]
+def head_targets(trees: Sequence[Tree | None], mask: Tensor) -> Tensor:
+    """(batch, words) head positions, with a root as its own head; IGNORE without a tree."""
+    rows = [
+        [head - 1 if head else word for word, head in enumerate(tree.heads)] if tree else []
+        for tree in trees
+    ]
+    return padded_targets(rows, mask)

@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.modules import ScalarMix, TokenEmbedder
 from torch import Tensor
 
 from srl_plugins.archive import asset_name, stored_files
 from srl_plugins.modules.options import check_choice
+from srl_plugins.modules.vector_cache import VectorCache
 from srl_plugins.modules.wordpieces import from_hub
 
 
@@ -22,6 +24,8 @@ class PretrainedEncoder(TokenEmbedder):
         fine_tune: if false, the encoder is frozen and its dropout is off.
         pooling: a word's `first` piece, or the `mean` of its pieces.
         mixed_layers: how many of the last layers to mix, with learned softmax weights.
+        cache: a frozen encoder's vectors are kept on disk during training.
+        cache_folder: by default `srl_vectors` in AllenNLP's cache.
         restoring: set when an archive is loaded, whose weights replace the pretrained ones.
     """
 
@@ -31,6 +35,8 @@ class PretrainedEncoder(TokenEmbedder):
         fine_tune: bool = True,
         pooling: str = "first",
         mixed_layers: int = 1,
+        cache: bool = True,
+        cache_folder: Optional[str] = None,
         serialization_dir: Optional[str] = None,
         restoring: bool = False,
     ) -> None:
@@ -53,6 +59,14 @@ class PretrainedEncoder(TokenEmbedder):
             model.pooler = None
         self.transformer = model.get_encoder() if config.is_encoder_decoder else model
         self.transformer.requires_grad_(fine_tune)
+        if not 1 <= mixed_layers <= config.num_hidden_layers + 1:
+            raise ConfigurationError(
+                f"mixed_layers must be from 1 to {config.num_hidden_layers + 1}."
+            )
+        self._layers = mixed_layers
+        self._cache = None
+        if cache and not (fine_tune or restoring):
+            self._cache = VectorCache(self.transformer, f"{mixed_layers} {pooling}", cache_folder)
         self.layer_mix = ScalarMix(mixed_layers) if mixed_layers > 1 else None
         self._output_dim: int = config.hidden_size
         self.train()
@@ -67,6 +81,15 @@ class PretrainedEncoder(TokenEmbedder):
 
     def forward(self, piece_ids: Tensor, positions: Tensor, word_numbers: Tensor) -> Tensor:
         """Three (batch, pieces) tensors -> (batch, words, dim)."""
+        inputs = piece_ids, positions, word_numbers
+        if self._cache is None:
+            layers = self._word_layers(*inputs)
+        else:
+            layers = self._cache.vectors(inputs, word_numbers.amax(1), self._word_layers)
+        return self.layer_mix(layers.chunk(self._layers, dim=-1)) if self.layer_mix else layers
+
+    def _word_layers(self, piece_ids: Tensor, positions: Tensor, word_numbers: Tensor) -> Tensor:
+        """(batch, words, mixed_layers * dim): pooled before the mix, which is linear too."""
         real = positions > 0
         sentence = real.nonzero()[:, 0]
         column, word_number = positions[real] - 1, word_numbers[real]
@@ -84,15 +107,13 @@ class PretrainedEncoder(TokenEmbedder):
             first = word.diff(prepend=word.new_tensor([-1])) != 0
             used, word = used[first], word[first]
         vectors = states[window[used], column[used]].float()
-        pooled = vectors.new_zeros(batch * words, self._output_dim).index_add(0, word, vectors)
+        pooled = vectors.new_zeros(batch * words, vectors.size(1)).index_add(0, word, vectors)
         pieces = torch.bincount(word, minlength=batch * words).clamp(min=1)
         return (pooled / pieces.unsqueeze(1)).view(batch, words, -1)
 
     def _encode(self, ids: Tensor, attended: Tensor) -> Tensor:
-        mix = self.layer_mix
-        output = self.transformer(
-            ids, attention_mask=attended, output_hidden_states=mix is not None
-        )
-        if mix is None:
-            return output.last_hidden_state
-        return mix(output.hidden_states[-mix.mixture_size :])
+        mixed = self._layers > 1
+        output = self.transformer(ids, attention_mask=attended, output_hidden_states=mixed)
+        if mixed:
+            return torch.cat(output.hidden_states[-self._layers :], dim=-1)
+        return output.last_hidden_state

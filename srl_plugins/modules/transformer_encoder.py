@@ -86,6 +86,7 @@ class TransformerEncoder(Seq2SeqEncoder):
             raise ConfigurationError("hidden_dim must be a multiple of num_heads.")
         if replaced_head_layer is not None and not 1 <= replaced_head_layer <= num_layers:
             raise ConfigurationError(f"replaced_head_layer must be from 1 to {num_layers}.")
+        self.replaces_head = replaced_head_layer is not None
         self.projection = nn.Linear(input_dim, hidden_dim)
         self.layers = nn.ModuleList(
             EncoderLayer(hidden_dim, num_heads, feedforward_dim, dropout, n == replaced_head_layer)

@@ -21,6 +21,7 @@
       // The paper has neither task, so their losses are kept from its weights.
       predicate_finder: { detach: true, encoder: { type: 'srl_bilstm', hidden_dim: 100 } },
       roleset_chooser: { detach: true },
+      metrics: [{ type: 'srl_distance' }],
     },
   },
 
@@ -31,6 +32,18 @@
       arc_weight: 0.2,
       relation_weight: 0.1,
     },
+  },
+
+  lisa:: self.multitask {
+    model+: { type: 'srl_lisa', encoder+: { replaced_head_layer: 6 } },
+  },
+
+  path_lstm:: self.multitask {
+    model+: { type: 'srl_path_lstm', path_encoder: { dim: 64, max_up: 5, max_down: 3, dropout: 0.1 } },
+  },
+
+  pruning:: self.multitask {
+    model+: { type: 'srl_pruning', order: 10 },
   },
 
   mixture:: self.multitask {
@@ -47,9 +60,24 @@
       role_loss_per: 'word',
       predicate_finder: {},
       roleset_chooser: {},
-      [if 'parser' in super then 'parser']+: { arc_dim: 200, relation_dim: 50 },
-      [if 'max_up' in super then 'max_up']: 5,
-      [if 'max_down' in super then 'max_down']: 3,
     },
+  },
+
+  // The same with two Transformer layers in place of the BiLSTM, which suits LISA too.
+  light_transformer:: self.light {
+    model+: {
+      local model = self,
+      encoder: {
+        type: 'srl_transformer_encoder',
+        num_layers: 2,
+        feedforward_dim: 400,
+        [if model.type == 'srl_lisa' then 'replaced_head_layer']: 2,
+      },
+    },
+  },
+
+  // Added to a dependency or span method: its scores by distance, minus those of a baseline run.
+  relative_to(baseline):: {
+    model+: { metrics+: [{ type: 'srl_relative_distance', baseline: baseline }] },
   },
 }

@@ -1,6 +1,8 @@
 // Ways to turn words into vectors. Join several with +.
 local env = import 'env.libsonnet';
 local fasttext_address = 'https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.%s.300.vec.gz';
+local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2xhighway/'
+                     + 'elmo_2x4096_512_2048cnn_2xhighway';
 
 {
   // Word vectors that start at random.
@@ -10,8 +12,8 @@ local fasttext_address = 'https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/
   },
 
   // Word vectors from a text file. Its first `kept` words are known even if training lacks them.
-  static(file, dim, kept=100000):: {
-    indexers+: { words: { type: 'single_id', lowercase_tokens: true } },
+  static(file, dim, kept=100000, lowercase=true):: {
+    indexers+: { words: { type: 'single_id', lowercase_tokens: lowercase } },
     embedders+: { words: { type: 'srl_word_vectors', embedding_dim: dim, pretrained_file: file } },
     vocabulary+: {
       pretrained_files: { tokens: file },
@@ -21,6 +23,34 @@ local fasttext_address = 'https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/
   },
 
   fasttext(language):: self.static(env('SRL_FASTTEXT', fasttext_address % language), 300),
+  glove:: self.static(env('SRL_GLOVE_6B', '(https://nlp.stanford.edu/data/glove.6B.zip)#glove.6B.100d.txt'), 100),
+
+  // Frozen contextual vectors, which Chen et al. add to fastText's.
+  elmo:: {
+    indexers+: { elmo: { type: 'elmo_characters' } },
+    contextual+: {
+      elmo: {
+        type: 'srl_elmo',
+        options_file: env('SRL_ELMO_OPTIONS', elmo_address + '_options.json'),
+        weight_file: env('SRL_ELMO_WEIGHTS', elmo_address + '_weights.hdf5'),
+      },
+    },
+  },
+  bert:: self.frozen(env('SRL_BERT', 'google-bert/bert-base-cased')),
+
+  // The mean of a word's pieces, in a Hugging Face encoder's last layers. No GCN or ImpHDP parser sees it.
+  frozen(name, mixed_layers=1):: {
+    indexers+: { pieces: { type: 'srl_wordpieces', model_name: name } },
+    contextual+: {
+      pieces: {
+        type: 'srl_pretrained_encoder',
+        model_name: name,
+        fine_tune: false,
+        pooling: 'mean',
+        mixed_layers: mixed_layers,
+      },
+    },
+  },
 
   // A Hugging Face encoder, by its name or folder.
   encoder(name, options={}):: {
@@ -36,16 +66,8 @@ local fasttext_address = 'https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/
   },
 
   // Xia et al.'s input: frozen word vectors of unit length, and a character CNN.
-  frozen_with_characters(file):: self.static(file, 300) + self.characters() + {
+  frozen_with_characters(file):: self.static(file, 300, lowercase=false) + self.characters() + {
     embedders+: { words+: { scaling: 'unit_length', trainable: false } },
-  },
-
-  // Added to that: their mix of a frozen encoder's last four layers, which no syntax module sees.
-  frozen_mix(name):: {
-    indexers+: { pieces: { type: 'srl_wordpieces', model_name: name } },
-    contextual+: {
-      pieces: { type: 'srl_pretrained_encoder', model_name: name, fine_tune: false, pooling: 'mean', mixed_layers: 4 },
-    },
   },
 
   // Text files of 300-d vectors. GloVe's is fetched and cached unless SRL_GLOVE names a copy.

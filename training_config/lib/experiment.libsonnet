@@ -24,7 +24,7 @@ function(method, embedding, corpus, training, seed=std.parseInt(env('SRL_SEED', 
 
     model: method.model {
       [if !is_parser then 'language']: corpus.language,
-      embedder: { token_embedders: embedding.embedders + (if is_span then {} else contextual) },
+      embedder: { token_embedders: get(embedding, 'embedders') + (if is_span then {} else contextual) },
       [if is_span && contextual != {} then 'contextual_embedders']: contextual,
     },
 

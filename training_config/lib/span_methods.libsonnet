@@ -23,6 +23,7 @@ local implicit(treebanks) = {
       // With given predicates the paper has neither task, so their losses are kept from its weights.
       predicate_finder: { detach: true, encoder: { type: 'srl_bilstm', hidden_dim: 100 } },
       roleset_chooser: { detach: true },
+      metrics: [{ type: 'srl_distance' }],
     },
   },
 

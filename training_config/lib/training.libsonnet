@@ -46,7 +46,7 @@
     },
   },
 
-  fine_tuning(epochs, encoder_lr=2e-4, lr=2e-3):: {
+  fine_tuning(epochs, encoder_lr=2e-4, lr=2e-3, warmup_steps=300):: {
     batches: { max_wordpieces: 700 },
     trainer: {
       optimizer: {
@@ -54,7 +54,7 @@
         lr: lr,
         parameter_groups: [[['^embedder\\..*\\.transformer\\.'], { lr: encoder_lr }]],
       },
-      learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 300 },
+      learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: warmup_steps },
       grad_norm: 1,
       num_epochs: epochs,
     },

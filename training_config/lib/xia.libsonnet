@@ -24,7 +24,7 @@ local experiments(corpus, vectors, encoder) = {
       else methods.hybrid_hdp(parsers, treebanks);
     experiment(
       method + (if end_to_end then methods.predicate_beam else {}),
-      words + (if roberta then embeddings.frozen_mix(env('SRL_ROBERTA', encoder)) else {}),
+      words + (if roberta then embeddings.frozen(env('SRL_ROBERTA', encoder), mixed_layers=4) else {}),
       corpus + (if sentences == null then {} else corpora.first(sentences)),
       training.xia(),
     ),

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from srl_plugins.metrics.component_usage import ComponentUsage
 from srl_plugins.models.base import Batch
-from srl_plugins.models.dependency.multitask import MultitaskModel
+from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
 from srl_plugins.models.dependency.transformer import RoleScorer
 from srl_plugins.models.srl import Encoded
 from srl_plugins.modules.mixture import OBJECTIVES, MixtureWeights, mix
@@ -20,7 +20,7 @@ from srl_plugins.structures.predicates import Predicates
 
 
 @Model.register("srl_mixture")
-class MixtureModel(MultitaskModel):
+class MixtureModel(SyntaxAwareModel):
     """Multitask with several role biaffines, weighted by the hop pattern of each pair.
 
     The patterns are expected under the parser's own head distribution, in training too. That
@@ -30,6 +30,8 @@ class MixtureModel(MultitaskModel):
         objective: `elbo` or `renormalised`; see `modules.mixture.mix`.
         max_up, max_down: the window of patterns. All longer ones share one class.
         pattern_dim, weight_hidden_dim: sizes in the network that gives the weights.
+        inference: labels are ranked by the `objective` (the paper), or by the true `marginal`.
+        backpropagate_to_parser: lets the role loss reach the arc scorer after all.
     """
 
     def __init__(
@@ -41,13 +43,17 @@ class MixtureModel(MultitaskModel):
         max_down: int = 4,
         pattern_dim: int = 64,
         weight_hidden_dim: int = 512,
+        inference: str = "objective",
+        backpropagate_to_parser: bool = False,
         **kwargs: Any,
     ) -> None:
         if components < 1 or min(max_up, max_down) < 0:
             raise ConfigurationError("components must be 1 or more, max_up and max_down 0 or more.")
-        self._components = components
         super().__init__(vocab, **kwargs)
         self._objective = check_choice("objective", objective, OBJECTIVES)
+        self._inference = check_choice("inference", inference, ("objective", "marginal"))
+        self._backpropagate = backpropagate_to_parser
+        self.role_classifier = self._role_biaffine(components=components)
         self._window = max_up, max_down
         self.mixture_weights = MixtureWeights(
             components, max_up, max_down, pattern_dim, weight_hidden_dim
@@ -55,7 +61,9 @@ class MixtureModel(MultitaskModel):
         self.component_usage = ComponentUsage(components)
 
     def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
-        heads = self._parse(batch, encoded).head_probabilities().detach()
+        heads = self._head_distribution(batch, self._parse(batch, encoded.states))
+        heads = heads if self._backpropagate else heads.detach()
+        rule = "marginal" if batch.decodes and self._inference == "marginal" else self._objective
         vectors = self.role_projection(encoded.states)
 
         def score(predicates: Predicates) -> Tensor:
@@ -64,7 +72,7 @@ class MixtureModel(MultitaskModel):
             weights = self.mixture_weights(masses)
             if batch.supervised:
                 self.component_usage(weights[batch.mask[predicates.sentence]])
-            return mix(self.role_classifier(*vectors, predicates), weights, self._objective)
+            return mix(self.role_classifier(*vectors, predicates), weights, rule)
 
         return score
 

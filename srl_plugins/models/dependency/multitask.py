@@ -7,6 +7,7 @@ from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
+from torch import Tensor
 
 from srl_plugins.metrics.attachment import AttachmentMetric
 from srl_plugins.models.base import Batch
@@ -43,12 +44,12 @@ class MultitaskModel(TransformerModel):
 
     def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
         if batch.supervised:
-            self._parse(batch, encoded)
-        return super()._role_scorer(batch, encoded)
+            self._parse(batch, encoded.states)
+        return self._biaffine_scorer(encoded)
 
-    def _parse(self, batch: Batch, encoded: Encoded) -> Parse:
+    def _parse(self, batch: Batch, states: Tensor) -> Parse:
         """Runs the parser; in a supervised pass, also adds its losses and the trees to score."""
-        parse: Parse = self.parser(encoded.states, batch.mask)
+        parse: Parse = self.parser(states, batch.mask)
         if batch.supervised:
             arc, relation = self.parser.losses(parse, [s.tree for s in batch.sentences])
             batch.losses["arc"] = self._arc_weight * arc

@@ -1,6 +1,7 @@
 """The syntax-agnostic baseline, on which the other dependency models build."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -45,28 +46,36 @@ class TransformerModel(SrlModel):
         self._label_smoothing = label_smoothing
         self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("pair", "word"))
         self.role_projection = PairProjection(self.encoder.get_output_dim(), role_dim, dropout)
-        self.role_classifier = RoleBiaffine(role_dim, len(self.labels), self._components, dropout)
+        self._role_biaffine = partial(RoleBiaffine, role_dim, len(self.labels), dropout=dropout)
+        self.role_classifier = self._role_biaffine()
         self.sentence_metrics.insert(0, DependencyMetric())
-
-    _components = 1
 
     def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
         """Does the work that all predicates share, and returns what is left to do for some."""
+        return self._biaffine_scorer(encoded)
+
+    def _biaffine_scorer(self, encoded: Encoded) -> RoleScorer:
         vectors = self.role_projection(encoded.states)
         return lambda some: self.role_classifier(*vectors, some).squeeze(2).log_softmax(-1)
 
     def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
         scorer = self._role_scorer(batch, encoded)
         size = max(1, PAIRS_AT_A_TIME // batch.mask.size(1))
-        targets = self._targets(batch, encoded) if batch.supervised else None
+        candidates = encoded.candidates
+        if candidates is None:
+            candidates = batch.mask[encoded.predicates.sentence]
+        targets = None
+        if batch.supervised:
+            targets = self._targets(batch, encoded).masked_fill(~candidates, IGNORE)
         arguments, losses = [], []
         for index, some in enumerate(encoded.predicates.split(size)):
-            log_scores = scorer(some)
+            log_scores, own = scorer(some), slice(index * size, (index + 1) * size)
             if targets is not None:
-                own = targets[index * size : (index + 1) * size]
-                losses.append(smoothed_losses(log_scores, own, self._label_smoothing).sum())
+                losses.append(
+                    smoothed_losses(log_scores, targets[own], self._label_smoothing).sum()
+                )
             if batch.decodes:
-                arguments += self._decode(log_scores, batch.mask[some.sentence])
+                arguments += self._decode(log_scores, candidates[own])
         if targets is not None:
             counted = batch.mask if self._role_loss_per == "word" else targets != IGNORE
             batch.losses["role"] = torch.stack(losses).sum() / counted.sum().clamp(min=1)

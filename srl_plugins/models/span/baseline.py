@@ -42,6 +42,8 @@ class SpanModel(SrlModel):
         train_on_gold_spans: training adds the gold spans to the beam. Not in the paper.
     """
 
+    labels_spans = True
+
     def __init__(
         self,
         vocab: Vocabulary,

@@ -17,8 +17,7 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.span.baseline import SpanModel
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.highway_bilstm import HighwayBiLstm
-from srl_plugins.modules.losses import padded_targets
-from srl_plugins.modules.parser import BiaffineParser, head_positions
+from srl_plugins.modules.parser import BiaffineParser, head_targets
 
 
 @Model.register("srl_imp_hdp")
@@ -90,7 +89,7 @@ class ImpHdpModel(SpanModel):
         arc, relation = scorer.losses(parse, trees)
         batch.losses[treebank] = self._scaled((arc + relation) * words, batch)
 
-        gold = padded_targets([head_positions(tree) if tree else [] for tree in trees], batch.mask)
+        gold = head_targets(trees, batch.mask)
         loss, attachment = self._treebank_metrics[treebank]
         loss((arc + relation).item() * words, words)
         attachment(int((parse.arc_scores.argmax(-1) == gold).sum()), words)

@@ -1,5 +1,5 @@
-// Chen et al. 2022: English, FastText.
-local srl = import '../lib/srl.libsonnet';
+// Chen et al. 2022: mixture model, English, fastText.
+local srl = import '../../lib/srl.libsonnet';
 
 srl.experiment(
   srl.methods.mixture,

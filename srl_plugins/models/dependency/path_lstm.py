@@ -1,0 +1,45 @@
+"""Dependency path embeddings (Roth and Lapata 2016)."""
+
+from typing import Any
+
+import torch
+from allennlp.common import Lazy
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from torch import Tensor
+
+from srl_plugins.models.base import Batch
+from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
+from srl_plugins.models.dependency.transformer import RoleScorer
+from srl_plugins.models.srl import Encoded
+from srl_plugins.modules.path_encoder import PathEncoder
+from srl_plugins.structures.predicates import Predicates
+
+
+@Model.register("srl_path_lstm")
+class PathLstmModel(SyntaxAwareModel):
+    """z_r(p, a) = [e_p; 1]^T W_r [e_a; path(p, a); 1], over the likeliest heads and relations."""
+
+    def __init__(
+        self, vocab: Vocabulary, path_encoder: Lazy[PathEncoder] = Lazy(PathEncoder), **kwargs: Any
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.path_encoder = path_encoder.construct(
+            input_dim=self.encoder.get_output_dim(), relations=self.parser.relation_count
+        )
+        self.role_classifier = self._role_biaffine(pair_dim=self.path_encoder.get_output_dim())
+
+    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        parse = self._parse(batch, encoded.states)
+        with torch.no_grad():
+            heads = self._heads(batch, parse)
+            given = self.parser.relation_targets(self._given_trees(batch), batch.mask)
+            predicted = self.parser.relation_scores(parse, heads).argmax(-1)
+            relations = torch.where(given >= 0, given, predicted)
+        vectors = self.role_projection(encoded.states)
+
+        def score(predicates: Predicates) -> Tensor:
+            paths = self.path_encoder(encoded.states, batch.mask, heads, relations, predicates)
+            return self.role_classifier(*vectors, predicates, paths).squeeze(2).log_softmax(-1)
+
+        return score

@@ -1,0 +1,9 @@
+// Chen et al. 2022: Multitask, Chinese, fastText.
+local srl = import '../../lib/srl.libsonnet';
+
+srl.experiment(
+  srl.methods.multitask,
+  srl.embeddings.fasttext('zh'),
+  srl.corpora.conll2009('Chinese', 'zh'),
+  srl.training.chen(),
+)

@@ -1,0 +1,9 @@
+// Chen et al. 2022: mixture model, Czech, fastText.
+local srl = import '../../lib/srl.libsonnet';
+
+srl.experiment(
+  srl.methods.mixture,
+  srl.embeddings.fasttext('cs'),
+  srl.corpora.conll2009('Czech', 'cs'),
+  srl.training.chen(),
+)

@@ -1,0 +1,9 @@
+// Chen et al. 2022: PathLSTM, English, BERT.
+local srl = import '../../lib/srl.libsonnet';
+
+srl.experiment(
+  srl.methods.path_lstm,
+  srl.embeddings.fasttext('en') + srl.embeddings.bert,
+  srl.corpora.conll2009('English', 'en'),
+  srl.training.chen(),
+)

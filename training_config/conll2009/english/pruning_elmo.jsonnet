@@ -1,0 +1,9 @@
+// Chen et al. 2022: Pruning, English, ELMo.
+local srl = import '../../lib/srl.libsonnet';
+
+srl.experiment(
+  srl.methods.pruning,
+  srl.embeddings.fasttext('en') + srl.embeddings.elmo,
+  srl.corpora.conll2009('English', 'en'),
+  srl.training.chen(),
+)

@@ -1,0 +1,9 @@
+// Chen et al. 2022: Transformer, English, ELMo.
+local srl = import '../../lib/srl.libsonnet';
+
+srl.experiment(
+  srl.methods.transformer,
+  srl.embeddings.fasttext('en') + srl.embeddings.elmo,
+  srl.corpora.conll2009('English', 'en'),
+  srl.training.chen(),
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import multimode
 
 from srl_plugins.corpus.files import Block, CorpusError
 from srl_plugins.corpus.roles import VERB_ROLES, long_role, short_role
@@ -53,6 +54,12 @@ class Table:
                 raise self.error(index, f"the ID is {cell!r} where {index + first} is due{hint}")
 
     def check_width(self, fixed: int, predicates: int = 0) -> None:
+        widths = [len(row) for row in self.rows]
+        # A row that lost a cell may look like one more predicate, which makes the others look short.
+        if fixed + predicates not in (usual := multimode(widths)):
+            for index, width in enumerate(widths):
+                if width not in usual:
+                    raise self.error(index, f"the row has {width} columns, and most have {usual[0]}")
         for index, row in enumerate(self.rows):
             if len(row) != fixed + predicates:
                 due = f"{fixed + predicates} are due"

@@ -1,0 +1,56 @@
+import os
+import shutil
+import tempfile
+from functools import cache
+
+import pytest
+from hypothesis import settings
+
+# AllenNLP and the hub client read these when they are imported.
+CACHE = os.environ["ALLENNLP_CACHE_ROOT"] = tempfile.mkdtemp(prefix="srl-tests-")
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # threads only slow tiny models down
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(CACHE, ignore_errors=True)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("there is no CUDA device")
+
+
+@pytest.fixture(scope="session")
+def archive_of(tmp_path_factory):
+    """The archive of a fixture config, which is trained once."""
+    from tests.runs import train
+
+    return cache(lambda method: train(method, tmp_path_factory.mktemp(method)))
+
+
+@pytest.fixture(scope="session")
+def predictor_of(archive_of):
+    from allennlp.predictors import Predictor
+
+    return cache(lambda method: Predictor.from_path(archive_of(method)))
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    from tests.embeddings import write_bert
+
+    return write_bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def tiny_elmo(tmp_path_factory):
+    from tests.embeddings import write_elmo
+
+    return write_elmo(tmp_path_factory.mktemp("elmo"))

@@ -35,6 +35,13 @@ def archive_of(tmp_path_factory):
     return cache(lambda method: train(method, tmp_path_factory.mktemp(method)))
 
 
+@pytest.fixture
+def unpacked(archive_of, tmp_path):
+    """The mixture's archive as a folder, to damage."""
+    shutil.unpack_archive(archive_of("mixture"), tmp_path / "unpacked", filter="data")
+    return tmp_path / "unpacked"
+
+
 @pytest.fixture(scope="session")
 def predictor_of(archive_of):
     from allennlp.predictors import Predictor

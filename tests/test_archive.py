@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import tarfile
 
 import pytest
 import torch
@@ -14,19 +13,14 @@ from tests.data import FIXTURES
 from tests.runs import allennlp_process, train, write_config
 
 
-@pytest.fixture
-def unpacked(archive_of, tmp_path):
-    with tarfile.open(archive_of("mixture")) as tar:
-        tar.extractall(tmp_path, filter="data")
-    return tmp_path
-
-
 def test_it_predicts_the_same_offline_with_every_source_gone(tiny_bert, tmp_path):
     sources = tmp_path / "sources"
     encoder = shutil.copytree(tiny_bert, sources / "encoder")
     corpus = shutil.copy(FIXTURES / "dependency/train.conll09", sources)
     embedding = f"srl.embeddings.encoder({json.dumps(str(encoder))})"
-    config = write_config(sources / "c.jsonnet", f"tiny.dependency(srl.methods.mixture, {embedding})")
+    config = write_config(
+        sources / "c.jsonnet", f"tiny.dependency(srl.methods.mixture, {embedding})"
+    )
     options = {"train_data_path": corpus, "validation_data_path": corpus, "trainer.num_epochs": 12}
     archive = shutil.copy(train(config, sources / "run", options), tmp_path)
     lines = (FIXTURES / "sentences.jsonl").read_text()

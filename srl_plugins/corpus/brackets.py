@@ -1,12 +1,12 @@
 """What the span formats share: one column of brackets per predicate, such as `(A0*`, `*)`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from srl_plugins.corpus.columns import Table
 from srl_plugins.corpus.files import Block, CorpusError
-from srl_plugins.corpus.roles import VERB_ROLES, long_role
+from srl_plugins.corpus.roles import VERB_ROLES, Spelling, are_short, long_role
 from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
 
@@ -63,7 +63,7 @@ def with_sense(frame: Frame, lemma: str, sense: str) -> Frame:
 
 
 def bracket_source(format_name: str, block: Block) -> Source:
-    short = any(re.search(r"\((?:[CR]-)?A[0-9M]", line) for line in block.lines)
+    short = are_short(re.findall(r"\(([^()*\s]+)\*", " ".join(block.lines)))
     return Source(format_name, block.path, block.line, block.lines, short)
 
 
@@ -82,7 +82,7 @@ def as_cell(word: str) -> str:
     return re.sub(r"[ \t\r\n]", "_", word) or "_"
 
 
-def bracket_cells(sentence: Sentence, spell: Callable[[str], str]) -> list[list[str]]:
+def bracket_cells(sentence: Sentence, spell: Spelling) -> list[list[str]]:
     """For each word, one cell per predicate."""
     rows: list[list[str]] = [[] for _ in sentence.words]
     for frame in sentence.frames or ():

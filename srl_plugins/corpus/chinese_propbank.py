@@ -4,6 +4,7 @@ A line is `file sentence terminal tagger frameset inflection pointers-label ...`
 is the node h levels above the part of speech of terminal t, where empty elements count.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -122,7 +123,7 @@ def _parses(path: Path, encoding: str) -> Iterator[_Parse]:
                 tree,
                 tuple(word for word, tag in tagged if tag != "-NONE-"),
                 list(accumulate((tag != "-NONE-" for _, tag in tagged), initial=0)),
-                Source(NAME, str(path), line, short_roles=False, part=part),
+                Source(NAME, str(path), line, part=part),
             )
 
 
@@ -155,5 +156,7 @@ def _spans(parse: _Parse, pointers: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _distance(spans: list[tuple[int, int]], predicate: int) -> int:
-    return min(max(start - predicate, predicate + 1 - end) for start, end in spans)
+def _distance(spans: list[tuple[int, int]], predicate: int) -> float:
+    """A member that holds the predicate cannot be its argument, so it counts as the farthest."""
+    nearest = min(max(start - predicate, predicate + 1 - end) for start, end in spans)
+    return nearest if nearest > 0 else math.inf

@@ -1,11 +1,11 @@
 """What the dependency formats share: numbered rows, heads, and a role column per predicate."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import multimode
 
 from srl_plugins.corpus.files import Block, CorpusError
-from srl_plugins.corpus.roles import VERB_ROLES, long_role, short_role
+from srl_plugins.corpus.roles import VERB_ROLES, Spelling, are_short, long_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source, Tree
 
 EMPTY = ("_", "-", "")
@@ -55,11 +55,13 @@ class Table:
 
     def check_width(self, fixed: int, predicates: int = 0) -> None:
         widths = [len(row) for row in self.rows]
-        # A row that lost a cell may look like one more predicate, which makes the others look short.
+        # A row that lost a cell can look like one more predicate, which every row then lacks.
         if fixed + predicates not in (usual := multimode(widths)):
             for index, width in enumerate(widths):
                 if width not in usual:
-                    raise self.error(index, f"the row has {width} columns, and most have {usual[0]}")
+                    raise self.error(
+                        index, f"the row has {width} columns, and most have {usual[0]}"
+                    )
         for index, row in enumerate(self.rows):
             if len(row) != fixed + predicates:
                 due = f"{fixed + predicates} are due"
@@ -104,14 +106,12 @@ class Table:
         return tuple(frames)
 
     def source(self, format_name: str, first_role_column: int) -> Source:
-        cells = {cell for row in self.rows for cell in row[first_role_column:]}
-        short = any(long_role(role) != role for cell in cells for role in cell.split("|"))
+        cells = (cell for row in self.rows for cell in row[first_role_column:] if cell != "_")
+        short = are_short(role for cell in cells for role in cell.split("|"))
         return Source(format_name, self.block.path, self.block.line, self.block.lines, short)
 
 
-def role_cells(
-    sentence: Sentence, spell: Callable[[str], str] = short_role, mark_verb: bool = False
-) -> list[list[str]]:
+def role_cells(sentence: Sentence, spell: Spelling, mark_verb: bool = False) -> list[list[str]]:
     """For each word, its roleset cell and then one role cell per predicate."""
     frames = sentence.frames or ()
     rows = [["_"] * (1 + len(frames)) for _ in sentence.words]

@@ -18,7 +18,7 @@ from srl_plugins.corpus import brackets
 from srl_plugins.corpus.brackets import NO_TARGET, is_bracket_cell, split_row
 from srl_plugins.corpus.columns import Table
 from srl_plugins.corpus.files import Block
-from srl_plugins.corpus.roles import long_role, short_role
+from srl_plugins.corpus.roles import Spelling, short_role
 from srl_plugins.corpus.sentence import Sentence
 
 UNKNOWN_WORD = "_"
@@ -62,7 +62,7 @@ class Layout:
         source = brackets.bracket_source(self.NAME, block)
         return [Sentence(words, tuple(frames), labelled=True, source=source)]
 
-    def render(self, sentence: Sentence) -> str:
+    def render(self, sentence: Sentence, spell: Spelling | None = None) -> str:
         source, target = sentence.source, self.target_column
         if source and source.format == self.NAME:
             rows = [split_row(line)[:target] for line in source.lines]
@@ -71,9 +71,7 @@ class Layout:
             rows = [[brackets.as_cell(word), *blanks][:target] for word in sentence.words]
         has_senses = target >= _FIRST_TARGET_AFTER_SENSE and not is_bracket_cell(rows[0][-1])
         frames = {frame.predicate: frame for frame in sentence.frames or ()}
-        # The scorer compares labels as strings, so a corpus's own spelling is kept.
-        long = source and source.format in NAMES and not source.short_roles
-        cells = brackets.bracket_cells(sentence, long_role if long else short_role)
+        cells = brackets.bracket_cells(sentence, spell or short_role)
         for word, row in enumerate(rows):
             lemma = sense = NO_TARGET
             if word in frames:

@@ -5,6 +5,7 @@ ID FORM LEMMA PLEMMA POS PPOS FEAT PFEAT HEAD PHEAD DEPREL PDEPREL FILLPRED PRED
 
 from srl_plugins.corpus.columns import EMPTY, Table, is_head, new_rows, role_cells, split_cells
 from srl_plugins.corpus.files import Block
+from srl_plugins.corpus.roles import Spelling, short_role
 from srl_plugins.corpus.sentence import Sentence
 
 NAME = "conll2009"
@@ -48,13 +49,13 @@ def parse(block: Block) -> list[Sentence]:
     return [sentence]
 
 
-def render(sentence: Sentence) -> str:
+def render(sentence: Sentence, spell: Spelling | None = None) -> str:
     source = sentence.source
     if source and source.format == NAME:
         rows = [split_cells(line)[:FILLPRED] for line in source.lines]
     else:
         rows = new_rows(sentence, FILLPRED, {HEAD: sentence.tree, PHEAD: sentence.outside_tree})
-    for row, cells in zip(rows, role_cells(sentence), strict=True):
+    for row, cells in zip(rows, role_cells(sentence, spell or short_role), strict=True):
         row.append("_" if cells[0] == "_" else "Y")
         row.extend(cells if sentence.labelled else "_")
     return "".join("\t".join(row) + "\n" for row in rows) + "\n"

@@ -7,6 +7,7 @@ import re
 
 from srl_plugins.corpus.columns import Table, is_head, new_rows, split_cells
 from srl_plugins.corpus.files import Block
+from srl_plugins.corpus.roles import Spelling
 from srl_plugins.corpus.sentence import Sentence, Source
 
 NAME = "conllu"
@@ -53,7 +54,7 @@ def render_with(sentence: Sentence, format_name: str, kept: int, cells: list[lis
     return "\n".join(lines) + "\n\n"
 
 
-def render(sentence: Sentence) -> str:
+def render(sentence: Sentence, spell: Spelling | None = None) -> str:
     return render_with(sentence, NAME, WIDTH, [[] for _ in sentence.words])
 
 

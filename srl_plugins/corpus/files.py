@@ -30,13 +30,21 @@ class Block:
 
 
 def corpus_files(location: StrPath) -> list[Path]:
-    """The files that a file name, a folder or a glob stands for, sorted, without hidden ones."""
+    """The files that a file name, a folder or a glob stands for, sorted, without hidden ones.
+
+    A name also finds its gzipped file, which is passed over where the plain one lies beside it.
+    """
     path = Path(location).expanduser()
     if path.exists() and not path.is_dir():
         return [path]
     pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
-    matches = map(Path, glob.glob(pattern, recursive=True))  # noqa: PTH207 (absolute patterns)
-    files = sorted(match for match in matches if match.is_file())
+    names = {
+        name
+        for suffix in ("", ".gz")
+        for name in glob.glob(pattern + suffix, recursive=True)  # noqa: PTH207 (absolute patterns)
+        if Path(name).is_file()
+    }
+    files = sorted(map(Path, names.difference(f"{name}.gz" for name in names)))
     if not files:
         raise CorpusError(f"{location}: no such file, and no files in such a folder or glob")
     return files
@@ -51,8 +59,7 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise CorpusError(
-            f"{path}, line {line}: not {encoding} text; "
-            "save the file as UTF-8, or set the reader's 'encoding'"
+            f"{path}, line {line}: not {encoding} text; set the reader's 'encoding' to the file's"
         ) from None
     except (OSError, EOFError, LookupError, zlib.error) as error:
         raise CorpusError(f"{path}: cannot be read ({error})") from None

@@ -15,6 +15,7 @@ from srl_plugins.corpus import (
     universal_propositions,
 )
 from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
+from srl_plugins.corpus.roles import Spelling, long_role, short_role
 from srl_plugins.corpus.sentence import Sentence
 
 
@@ -27,7 +28,8 @@ class Format(Protocol):
 
     def parse(self, block: Block) -> list[Sentence]: ...
 
-    def render(self, sentence: Sentence) -> str: ...
+    def render(self, sentence: Sentence, spell: Spelling | None = None) -> str:
+        """Without `spell`, roles are spelt as is usual in the format."""
 
 
 # Of formats that fit a file equally well, the first wins.
@@ -79,11 +81,22 @@ def read_corpus(
 
 def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str) -> None:
     """Writes UTF-8, compressed if the name says so. A failure leaves an existing file whole."""
-    text = "".join(map(FORMATS[format_name].render, sentences))
+    sentences = list(sentences)
+    spell = _own_spelling(sentences, format_name)
+    text = "".join(FORMATS[format_name].render(sentence, spell) for sentence in sentences)
     if format_name == gold_conll.CONLL2012.NAME:
         text = gold_conll.with_documents_closed(text)
     with xopen(Path(path), "wb", threads=0) as file:
         file.write(text.encode("utf-8"))
+
+
+def _own_spelling(sentences: Sequence[Sentence], format_name: str) -> Spelling | None:
+    """The official scorers compare labels as strings, so a corpus keeps its spelling."""
+    alike = conll2005.NAMES if format_name in conll2005.NAMES else (format_name,)
+    for source in (sentence.source for sentence in sentences):
+        if source and source.format in alike and source.short_roles is not None:
+            return short_role if source.short_roles else long_role
+    return None
 
 
 def _best_format(path: StrPath, blocks: Sequence[Block], expected_format: str | None) -> Format:

@@ -11,7 +11,7 @@ from srl_plugins.corpus import brackets
 from srl_plugins.corpus.brackets import NO_TARGET, is_bracket_cell, split_row
 from srl_plugins.corpus.columns import Table
 from srl_plugins.corpus.files import Block
-from srl_plugins.corpus.roles import long_role
+from srl_plugins.corpus.roles import Spelling, long_role
 from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Sentence
 
@@ -77,7 +77,7 @@ class Layout:
         source = brackets.bracket_source(self.NAME, block)
         return [Sentence(table.column(WORD), tuple(frames), labelled=True, source=source)]
 
-    def render(self, sentence: Sentence) -> str:
+    def render(self, sentence: Sentence, spell: Spelling | None = None) -> str:
         source = sentence.source
         if source and source.format == self.NAME:
             table = word_table(Block(source.path, source.line, source.lines))
@@ -88,7 +88,7 @@ class Layout:
             rows = [["-", "0", str(number), word, *blanks] for number, word in enumerate(words)]
             lines, offsets = [""] * len(rows), range(len(rows))
         frames = {frame.predicate: frame for frame in sentence.frames or ()}
-        cells = brackets.bracket_cells(sentence, long_role)
+        cells = brackets.bracket_cells(sentence, spell or long_role)
         for word, (offset, row) in enumerate(zip(offsets, rows, strict=True)):
             row[SENSE] = NO_TARGET
             if word in frames:

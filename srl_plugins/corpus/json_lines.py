@@ -11,7 +11,7 @@ from typing import Any
 
 from srl_plugins.corpus.brackets import all_pieces, frame_of
 from srl_plugins.corpus.files import Block
-from srl_plugins.corpus.roles import long_role, short_role
+from srl_plugins.corpus.roles import Spelling, are_short, long_role, short_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
 
 NAME = "jsonlines"
@@ -33,10 +33,10 @@ def parse(block: Block) -> list[Sentence]:
     return sentences
 
 
-def render(sentence: Sentence) -> str:
+def render(sentence: Sentence, spell: Spelling | None = None) -> str:
     source = sentence.source
     own = source if source and source.format == NAME else None
-    spell = long_role if own and not own.short_roles else short_role
+    spell = spell or short_role
     document: dict[str, Any] = {
         "doc_key": own.lines[0] if own else "",
         "sentences": [sentence.words],
@@ -67,7 +67,7 @@ def _document(document: Any, path: str, line: int) -> Iterator[Sentence]:
     first = 0
     for part, (words, tuples) in enumerate(zip(sentences, annotations, strict=True)):
         frames = None if tuples is None else _frames(tuples, range(first, first + len(words)))
-        short = any(long_role(label) != label for *_, label in tuples or ())
+        short = are_short(label for *_, label in tuples or ())
         source = Source(NAME, path, line, (str(document.get("doc_key", "")),), short, part)
         yield Sentence(tuple(words), frames, labelled=frames is not None, source=source)
         first += len(words)

@@ -4,10 +4,13 @@ The data model uses the long one. Roles of other inventories pass through both f
 """
 
 import re
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 VERB_ROLES = ("V", "C-V")
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA")
+
+Spelling = Callable[[str], str]
 
 _ROLE = re.compile(r"((?:[CR]-)*)A(?:RG)?([0-9AM](?:-.*)?)")
 
@@ -22,3 +25,8 @@ def long_role(role: str) -> str:
 def short_role(role: str) -> str:
     match = _ROLE.fullmatch(role)
     return f"{match[1]}A{match[2]}" if match else role
+
+
+def are_short(roles: Iterable[str]) -> bool | None:
+    """How the first PropBank role among these is spelt; None if there is none."""
+    return next((role == short_role(role) for role in roles if _ROLE.fullmatch(role)), None)

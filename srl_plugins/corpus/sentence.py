@@ -60,7 +60,7 @@ class Source:
     path: str
     line: int
     lines: tuple[str, ...] = ()
-    short_roles: bool = False
+    short_roles: bool | None = None  # None if the sentence has no PropBank role to tell by
     part: int = 0  # tells apart the sentences that start on one line
 
     def __str__(self) -> str:

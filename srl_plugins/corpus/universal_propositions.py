@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from srl_plugins.corpus import conllu
 from srl_plugins.corpus.columns import EMPTY, Table, role_cells
 from srl_plugins.corpus.files import Block
-from srl_plugins.corpus.roles import long_role, short_role
+from srl_plugins.corpus.roles import Spelling, long_role, short_role
 from srl_plugins.corpus.sentence import Sentence
 
 
@@ -52,14 +52,14 @@ class Layout:
         )
         return [sentence]
 
-    def render(self, sentence: Sentence) -> str:
+    def render(self, sentence: Sentence, spell: Spelling | None = None) -> str:
         if self.has_flag_column:
-            cells = role_cells(sentence, short_role)
+            cells = role_cells(sentence, spell or short_role)
             cells = [["_" if row[0] == "_" else "Y", *row] for row in cells]
         elif sentence.frames is None:
             cells = [[] for _ in sentence.words]
         else:
-            cells = role_cells(sentence, long_role, mark_verb=True)
+            cells = role_cells(sentence, spell or long_role, mark_verb=True)
         kept = self.roleset_column - self.has_flag_column
         return conllu.render_with(sentence, self.NAME, kept, cells)
 

@@ -24,7 +24,7 @@ class SentenceReader(DatasetReader):
     A reader takes every format of its family, so that a model can be evaluated on any of them.
 
     Args:
-        encoding: of the files.
+        encoding: of the files; by default the usual one for their format.
         max_words: longer sentences are left out. Meant for training data only.
         outside_predicates: for `evaluate`, the location of another system's output for the same
             sentences. The model takes its predicates and rolesets, and is scored against the gold.
@@ -37,7 +37,7 @@ class SentenceReader(DatasetReader):
     def __init__(
         self,
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
-        encoding: str = "utf-8",
+        encoding: Optional[str] = None,
         max_words: Optional[int] = None,
         outside_predicates: Any = None,
         **kwargs: Any,

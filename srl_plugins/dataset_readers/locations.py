@@ -29,13 +29,16 @@ def local_path(location: StrPath) -> StrPath:
 
 
 def read_location(
-    location: Any, encoding: str = "utf-8", expected_format: str | None = None
+    location: Any, encoding: str | None = None, expected_format: str | None = None
 ) -> Iterator[Sentence]:
     """The sentences at a location, which is one of these or a list of them:
 
     - a file, folder, glob or address;
     - `{"props": ..., "words": ..., "senses": ...}`, of which the last two are optional;
-    - `{"propositions": ..., "treebank": ..., "split": ..., "encoding": ...}`: raw Chinese PropBank.
+    - `{"propositions": ..., "treebank": ..., "split": ..., "encoding": ...}`: raw Chinese PropBank;
+    - `{"path": ..., "encoding": ...}`: any of these, in an encoding of its own.
+
+    The default encoding is UTF-8, and GB 18030 for the raw Chinese PropBank.
     """
     try:
         if isinstance(location, list):
@@ -43,15 +46,20 @@ def read_location(
                 yield from read_location(part, encoding, expected_format)
         elif not isinstance(location, Mapping):
             yield from read_location({"props": location}, encoding, expected_format)
+        elif set(location) == {"path", "encoding"}:
+            yield from read_location(location["path"], location["encoding"], expected_format)
         elif {"props"} <= set(location) <= _LAYERS:
             paths = {layer: local_path(str(path)) for layer, path in location.items()}
-            yield from read_layers(**paths, encoding=encoding, expected_format=expected_format)
+            yield from read_layers(
+                **paths, encoding=encoding or "utf-8", expected_format=expected_format
+            )
         elif {"propositions", "treebank"} <= set(location) <= _RAW_CHINESE:
-            yield from read_chinese_propbank(**location)
+            yield from read_chinese_propbank(**{"encoding": encoding or "gb18030", **location})
         else:
             raise CorpusError(
                 f"{dict(location)} is no corpus. Give 'props' with any of 'words' and "
-                "'senses', or 'propositions' and 'treebank' with any of 'split' and 'encoding'."
+                "'senses'; 'propositions' and 'treebank' with any of 'split' and 'encoding'; "
+                "or 'path' and 'encoding'."
             )
     except CorpusError as error:
         raise ConfigurationError(str(error)) from error

@@ -19,6 +19,8 @@ class DependencyMetric(SentenceMetric):
             self.scores.add(predicted, gold)
 
     def values(self) -> dict[str, float]:
+        if not self.scores.exact_sentences.gold:  # a blind file
+            return {}
         arguments = self.scores.arguments
         return {
             "las": arguments.f1,

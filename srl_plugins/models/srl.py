@@ -158,8 +158,7 @@ class SrlModel(SentenceModel):
             ]
 
     def _encode(self, batch: Batch) -> Encoded:
-        if self.predicate_finder is None:
-            raise ConfigurationError("This model needs a predicate_finder.")
+        assert self.predicate_finder is not None
         embedded = self._embed(batch)
         logits = self.predicate_finder(embedded, batch.mask)
         found = (logits > 0) & batch.mask
@@ -192,7 +191,11 @@ class SrlModel(SentenceModel):
         rows = [s.frames if s.outside_frames is None else s.outside_frames for s in batch.sentences]
         given = position_flags([[f.predicate for f in frames or ()] for frames in rows], batch.mask)
         takes = self._takes_given_predicates(batch)
-        return given, given.new_tensor([[takes and frames is not None] for frames in rows])
+        uses = [
+            [s.outside_frames is not None or (takes and s.frames is not None)]
+            for s in batch.sentences
+        ]
+        return given, given.new_tensor(uses)
 
     def _takes_given_predicates(self, batch: Batch) -> bool:
         return not (self.end_to_end and batch.supervised and batch.decodes)

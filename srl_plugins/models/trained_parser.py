@@ -36,8 +36,10 @@ class TrainedParser:
         self, sentences: Sequence[Sentence], device: torch.device, precision: Optional[str] = None
     ) -> list[Tree]:
         words = [Sentence(sentence.words) for sentence in sentences]
+        if next(self._model.parameters()).device != device:
+            self._model.to(device)
         trees = []
-        for parsed in predict_sentences(self._model.to(device), self._reader, words, precision):
+        for parsed in predict_sentences(self._model, self._reader, words, precision):
             if parsed is None or parsed.tree is None:
                 raise torch.OutOfMemoryError("A sentence is too long to parse on this GPU.")
             trees.append(parsed.tree)

@@ -35,6 +35,9 @@ class BiLstm(Seq2SeqEncoder):
         return True
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        forward, _ = self.left_to_right(inputs)
-        backward, _ = self.right_to_left(reverse_words(inputs, mask))
+        # Autocast may give cuDNN's LSTM float16, whose gradients underflow without loss scaling.
+        with torch.autocast("cuda", enabled=False):
+            inputs = inputs.float()
+            forward, _ = self.left_to_right(inputs)
+            backward, _ = self.right_to_left(reverse_words(inputs, mask))
         return torch.cat([forward, reverse_words(backward, mask)], dim=-1)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 NAMESPACE = "token_characters"
 _KEPT_AT_EACH_END = 20
+_UNKNOWN = 1
 
 
 @TokenIndexer.register("srl_characters")
@@ -56,6 +57,8 @@ class CharacterCnn(TokenEmbedder):
     def forward(self, token_characters: Tensor) -> Tensor:
         """(batch, words, characters) -> (batch, words, filters * widths)."""
         widest = max(self._widths)
+        added_later = token_characters >= self.characters.num_embeddings  # by --extend-vocab
+        token_characters = token_characters.masked_fill(added_later, _UNKNOWN)
         ids, word_types = token_characters.flatten(0, 1).unique(dim=0, return_inverse=True)
         ids = nn.functional.pad(ids, (0, max(0, widest - ids.size(1))))
         lengths = (ids != 0).sum(1).clamp(min=widest).view(-1, 1, 1)

@@ -19,13 +19,13 @@ class PredicateFinder(nn.Module, FromParams):
         self, input_dim: int, encoder: Optional[Lazy[Seq2SeqEncoder]] = None, detach: bool = False
     ) -> None:
         super().__init__()
-        self._detach = detach
+        self.detached = detach
         self.encoder = encoder.construct(input_dim=input_dim) if encoder else None
         self.scorer = nn.Linear(self.encoder.get_output_dim() if self.encoder else input_dim, 1)
 
     def forward(self, embedded: Tensor, mask: Tensor) -> Tensor:
         """(batch, words, dim) -> (batch, words), in float32."""
-        states = embedded.detach() if self._detach else embedded
+        states = embedded.detach() if self.detached else embedded
         if self.encoder is not None:
             states = self.encoder(states, mask)
         return self.scorer(states).squeeze(-1).float()

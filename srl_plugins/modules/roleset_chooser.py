@@ -49,7 +49,7 @@ class RolesetChooser(nn.Module, FromParams):
         detach: bool = False,
     ) -> None:
         super().__init__()
-        self._detach = detach
+        self.detached = detach
         self._lexicon = RolesetLexicon(
             namespaces.entries(vocab, namespaces.WORD_ROLESETS), language
         )
@@ -66,7 +66,7 @@ class RolesetChooser(nn.Module, FromParams):
         ids = torch.tensor(rows, dtype=torch.long, device=states.device).view(-1, width)
         ranks = torch.arange(1, width + 1, device=states.device)
 
-        hidden = self.projection(states.detach() if self._detach else states)
+        hidden = self.projection(states.detach() if self.detached else states)
         scores = (self.rolesets(ids) * hidden.unsqueeze(1)).sum(-1).float() - ranks.log()
         return RolesetScores(candidates, scores.masked_fill((ids == 0) & (ranks > 1), MASKED))
 

@@ -1,16 +1,17 @@
 """Frames as JSON, in a superset of the output of allennlp-models' SRL predictor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from srl_plugins.corpus import Argument, Frame
+from srl_plugins.corpus.roles import Spelling
 from srl_plugins.predictors.inputs import Passage
 
 _SCORE_DIGITS = 6
 
 
 def sentence_json(
-    passage: Passage, frames: Sequence[Frame], spell_role: Callable[[str], str], space: str
+    passage: Passage, frames: Sequence[Frame], spell_role: Spelling, space: str
 ) -> dict[str, Any]:
     """`space` joins an argument's words when there is no raw text to cut it from."""
     words = passage.words

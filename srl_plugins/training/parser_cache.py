@@ -38,7 +38,7 @@ class ParserCache:
     def trained(self, config: dict[str, Any], treebank: Sequence[Sentence], name: str) -> Path:
         """The archive of a parser trained by `config`, on `treebank` in place of its own data."""
         dev = config.get("validation_data_path")
-        encoding = config["dataset_reader"].get("encoding", "utf-8")
+        encoding = config["dataset_reader"].get("encoding")
         dev_sentences = list(read_location(dev, encoding)) if dev else []
         settings = {key: value for key, value in config.items() if not key.endswith("_data_path")}
         folder = self._folder / _digest(settings, _content(treebank), _content(dev_sentences))
@@ -50,6 +50,9 @@ class ParserCache:
             logger.info("Training parser %s on %d sentences in %s", name, len(treebank), folder)
             folder.mkdir(exist_ok=True)
             own = copy.deepcopy(settings)
+            own["trainer"]["cuda_device"] = (
+                self._device.index if self._device.type == "cuda" else -1
+            )
             own["datasets_for_vocab_creation"] = ["train"]
             for reader in ("dataset_reader", "validation_dataset_reader"):
                 own.get(reader, {}).pop("encoding", None)  # the copies are UTF-8
@@ -69,7 +72,11 @@ class ParserCache:
             if not path.exists():
                 parser = TrainedParser(archive)
                 chunks = Tqdm.tqdm(list(chunked(sentences, _PARSED_AT_A_TIME)), f"Parser {name}")
-                trees = (tree for chunk in chunks for tree in parser.parse(chunk, self._device))
+                trees = (
+                    tree
+                    for chunk in chunks
+                    for tree in parser.parse(chunk, self._device, "float32")
+                )
                 rows = [(tree.heads, tree.relations, tree.probabilities) for tree in trees]
                 partial = path.with_suffix(".partial")
                 partial.write_text(json.dumps(rows), encoding="utf-8")

@@ -18,6 +18,7 @@ from allennlp.training.momentum_schedulers import MomentumScheduler
 from allennlp.training.moving_average import MovingAverage
 from allennlp.training.optimizers import Optimizer
 from allennlp.training.trainer import TrainerCheckpoint
+from torch.nn.utils import clip_grad_norm_
 
 from srl_plugins.training.checkpointer import AtomicCheckpointer, save_atomically
 from srl_plugins.training.random_state import get_random_state, set_random_state
@@ -131,6 +132,18 @@ class SrlTrainer(GradientDescentTrainer):
             return super()._train_epoch(epoch)
         finally:
             self.data_loader = loader
+
+    def rescale_gradients(self) -> Optional[float]:
+        """A `detached` module is clipped apart, or its norm would scale the others' steps."""
+        if isinstance(self._grad_norm, bool):
+            return super().rescale_gradients()
+        shared = dict.fromkeys(self.model.parameters())
+        for module in self.model.children():
+            if getattr(module, "detached", False):
+                clip_grad_norm_(module.parameters(), self._grad_norm)
+                for parameter in module.parameters():
+                    del shared[parameter]
+        return clip_grad_norm_(shared, self._grad_norm).item()
 
     def get_checkpoint_state(self) -> Optional[TrainerCheckpoint]:
         checkpoint = super().get_checkpoint_state()

@@ -32,7 +32,7 @@ from srl_plugins.training.parser_cache import ParserCache
 
 @TrainModel.register("srl_with_syntax")
 class TrainWithSyntax(TrainModel):
-    """A config's top-level `type`. It adds these keys, and keeps every parser from held-out text.
+    """A config's top-level `type`. It adds these keys, and no parser trains on held-out text.
 
     - `parsers`, for ExpHDP: for each name, a config, or the path of a config or of an archive.
     - `treebanks`, for ImpHDP: for each name, a corpus's location.

@@ -38,3 +38,11 @@ def test_a_bad_proposition_names_its_line(line, cause, tmp_path):
     (tmp_path / "cpb").write_text(f"\n{line}\n")
     with pytest.raises(CorpusError, match=f"cpb, line 2: .*{cause}"):
         list(read_chinese_propbank(tmp_path / "cpb", TREES))
+
+
+def test_a_chain_does_not_resolve_to_the_phrase_around_the_predicate(tmp_path):
+    tree = "( (NP (CP (IP (NP (-NONE- *T*)) (VP (VV 来))) (DEC 的)) (NP (NN 人))) )"
+    (tmp_path / "chtb_001.fid").write_text(tree, encoding="gb18030")
+    (tmp_path / "cpb").write_text("chtb_001.fid 0 1 gold a.01 ----- 0:1*3:2*3:1-ARG0 1:0-rel")
+    (found,) = read_chinese_propbank(tmp_path / "cpb", tmp_path)
+    assert found.frames == (frame(0, (2, "ARG0"), roleset="a.01"),)

@@ -1,4 +1,5 @@
 import gzip
+import re
 from dataclasses import replace
 
 import pytest
@@ -107,6 +108,7 @@ def test_a_folder_or_glob_is_read_in_name_order(tmp_path):
     ("name", "old", "new", "message"),
     [
         ("dependency/dev.conll09", "\t_\t_\tA1\n", "\t_\tA1\n", "line 4: the row has 14 columns"),
+        ("dependency/dev.conll09", "\t_\t_\t_\n", "\t_\t_\n", "line 3: the row has 14 columns"),
         ("dependency/dev.conll09", "\t4\t4\tdet", "\t9\t4\tdet", "line 3: the head '9'"),
         ("dependency/dev.conll09", "\n\n", "\n", "line 6: the ID is '1' .* blank line"),
         ("span/dev.conll05", "- - *)\n. .", "- - *\n. .", r"line 3: the bracket '\(A1' .* never"),
@@ -167,3 +169,22 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(CorpusError, match="several words"):
         write_corpus(tmp_path / "out", [wide], "conll2009")
     assert (tmp_path / "out").read_text() == "old"
+
+
+def test_a_file_beside_its_gzipped_copy_is_read_once(tmp_path):
+    sentences = fixture("dependency/dev.conll09")
+    write_corpus(tmp_path / "dev.txt.gz", sentences, "conll2009")
+    assert list(read_corpus(tmp_path / "dev.txt")) == sentences
+    write_corpus(tmp_path / "dev.txt", sentences, "conll2009")
+    assert list(read_corpus(tmp_path)) == list(read_corpus(tmp_path / "**/dev.txt")) == sentences
+
+
+@pytest.mark.parametrize("name", ["dependency/dev.conll09", "span/dev.conll05"])
+@pytest.mark.parametrize(("own", "other"), [("A0", "ARG0"), ("ARG0", "A0")])
+def test_a_file_keeps_its_spelling_even_where_a_sentence_had_no_roles(name, own, other, tmp_path):
+    text = re.sub(r"\bA([0-9M])", own[:-1] + r"\1", (FIXTURES / name).read_text())
+    (tmp_path / "in").write_text(text)
+    predicted = [replace(s, frames=(frame(0, (1, "ARG0")),)) for s in read_corpus(tmp_path / "in")]
+    write_corpus(tmp_path / "out", predicted, ALL[name])
+    written = (tmp_path / "out").read_text()
+    assert (written.count(own), written.count(other)) == (5, 0)

@@ -7,7 +7,7 @@ def key(text):
 
 
 def test_tokenization_and_escapes_do_not_matter():
-    assert key("`` I ca n't -LRB- re - read -RRB- it ''") == key("\" I can't ( re-read ) it \"")
+    assert key("`` I ca n't -LRB- re - read -RRB- it ''") == key('" I can\'t ( re-read ) it "')
     assert key("修 好 了 。") == key("修好 了 .")
 
 

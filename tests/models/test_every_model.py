@@ -36,7 +36,8 @@ def test_it_overfits_its_fixture(method, archive_of):
     archive = archive_of(method)
     last = max(archive.parent.glob("model_state_*.th"), key=lambda path: path.stat().st_mtime)
     metrics = evaluate(archive, corpus_of(method, "train"), "--weights-file", last)
-    assert metrics[main_metric(method)] > 0.95
+    # ExpHDP learnt from jackknifed trees, and now reads those of its final parsers.
+    assert metrics[main_metric(method)] > (0.85 if method in ("exp_hdp", "hybrid_hdp") else 0.95)
     assert metrics["predicate_f1"] == metrics["roleset_accuracy"] == 1
 
 

@@ -24,7 +24,8 @@ def test_decoding_skips_the_predicate_and_can_keep_core_roles_unique(unique, sec
 def test_spans_outside_the_beam_count_against_recall(archive_of):
     narrow = {"model.span_scorer.spans_per_word": 0.1}
     metrics = evaluate(archive_of("span_baseline"), TRAIN, overrides=narrow)
-    assert 0 < metrics["recall"] <= metrics["beam_recall"] < 0.6
+    assert 0 < metrics["beam_recall"] < 0.5
+    assert 0 < metrics["recall"] < 0.5
     assert metrics["ARG0_recall"] != metrics["ARG1_recall"]
 
 

@@ -15,6 +15,7 @@ from transformers import AutoModel, AutoTokenizer, BertModel
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.word_vectors import LowercaseFirstIndexer
 from srl_plugins.modules.wordpieces import WordpieceIndexer, windows
 from tests.data import fixture
 from tests.embeddings import vector_lines
@@ -128,3 +129,25 @@ def test_the_cache_tells_weights_layers_pooling_and_precision_apart(tiny_bert, t
         embedded(tiny_bert, ["owls"], encoder())
     assert len(list(tmp_path.iterdir())) == 5
     assert len(embedded(tiny_bert, ["o", "wls"], encoder())) == 2
+
+
+def test_a_word_is_looked_up_in_lower_case_first():
+    vocabulary = Vocabulary(tokens_to_add={"tokens": ["the", "The", "Haus", "NATO"]})
+    words = map(Token, ["The", "Haus", "haus", "NATO", "other"])
+    ids = LowercaseFirstIndexer().tokens_to_indices(list(words), vocabulary)["tokens"]
+    found = list(map(vocabulary.get_token_from_index, ids))
+    assert found == ["the", "Haus", "Haus", "NATO", "@@UNKNOWN@@"]
+
+
+def test_extending_the_vocabulary_scales_new_words_and_survives_new_characters(tmp_path):
+    path = tmp_path / "vectors.txt"
+    path.write_text(vector_lines(["Owls", "Čech"], 300))
+    embedding = f"srl.embeddings.frozen_with_characters({quoted(path)}) + {{ vocabulary: {{}} }}"
+    loaded = Loaded(trained(tmp_path, embedding))
+    sentence = Sentence(("Čech",))
+    instance = loaded.reader.text_to_instance(sentence)
+    loaded.reader.apply_token_indexers(instance)
+    loaded.model.vocab.extend_from_instances([instance])
+    loaded.model.extend_embedder_vocab({"embedder.token_embedder_words": str(path)})
+    assert loaded.model.embedder.token_embedder_words.weight[-1].norm() == pytest.approx(1)
+    assert loaded.predict([sentence])[0].words == ("Čech",)

@@ -33,7 +33,12 @@ def test_the_figures_of_eval09(system, arguments, senses, percentages):
 
 @pytest.mark.parametrize(
     ("found", "due", "correct"),
-    [("sell.01", "buy.1", 1), ("sell.01", "sell.02", 0), ("v-w1f1", "v-w2f1", 0), ("a.b", "c.b", 1)],
+    [
+        ("sell.01", "buy.1", 1),
+        ("sell.01", "sell.02", 0),
+        ("v-w1f1", "v-w2f1", 0),
+        ("a.b", "c.b", 1),
+    ],
 )
 def test_only_the_sense_of_a_roleset_counts(found, due, correct):
     scores = scored([sentence(1, frame(0, roleset=found))], [sentence(1, frame(0, roleset=due))])

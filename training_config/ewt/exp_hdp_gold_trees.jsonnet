@@ -1,6 +1,6 @@
 // An upper bound: ExpHDP over the gold UD trees, in training and in evaluation.
 local srl = import '../lib/srl.libsonnet';
-local trees = ['%s/**/en_ewt-ud-%s.conllu*' % [srl.env('SRL_EWT_SPAN', 'data/ewt'), split] for split in ['train', 'dev', 'test']];
+local trees = ['%s/**/en_ewt-ud-%s.conllu' % [srl.env('SRL_EWT_SPAN', 'data/ewt'), split] for split in ['train', 'dev', 'test']];
 
 srl.experiment(
   srl.methods.exp_hdp({}) { model+: { gold_trees: true } },

@@ -2,9 +2,10 @@
 local env = import 'env.libsonnet';
 
 {
-  // SRL_CONLL2009 is the folder of the licensed files, under their original names.
+  // SRL_CONLL2009 is the folder of the licensed files, under their original names. Its test sets are
+  // CoNLL2009-ST-evaluation-NAME.txt and, out of domain (Brown, for English), -NAME-ood.txt.
   conll2009(name, language):: {
-    local file(split) = '%s/**/CoNLL2009-ST-%s-%s.txt*' % [env('SRL_CONLL2009'), name, split],
+    local file(split) = '%s/**/CoNLL2009-ST-%s-%s.txt' % [env('SRL_CONLL2009'), name, split],
     language: language,
     reader: { type: 'srl_conll2009' },
     train: file('train'),
@@ -18,7 +19,7 @@ local env = import 'env.libsonnet';
     local folder = env('SRL_EWT', null),
     local file(split) =
       if folder == null then '%s/en_ewt-up-%s.conllu' % [address, split]
-      else '%s/**/en_ewt-up-%s.conllu*' % [folder, split],
+      else '%s/**/en_ewt-up-%s.conllu' % [folder, split],
     language: 'en',
     reader: { type: 'srl_universal_propositions' },
     train: file('train'),
@@ -27,7 +28,7 @@ local env = import 'env.libsonnet';
 
   // What `allennlp srl-prepare ewt data/ewt` writes, or the same in the folder SRL_EWT_SPAN.
   ewt_spans:: {
-    local file(name) = '%s/**/%s*' % [env('SRL_EWT_SPAN', 'data/ewt'), name],
+    local file(name) = '%s/**/%s' % [env('SRL_EWT_SPAN', 'data/ewt'), name],
     language: 'en',
     reader: { type: 'srl_conll2005' },
     train: file('en_ewt-train.conll05'),
@@ -41,7 +42,7 @@ local env = import 'env.libsonnet';
 
   // SRL_CONLL2005 is the folder of the pasted files train-set, dev-set, test-wsj and test-brown.
   conll2005:: {
-    local file(name) = '%s/%s*' % [env('SRL_CONLL2005'), name],
+    local file(name) = '%s/%s' % [env('SRL_CONLL2005'), name],
     language: 'en',
     reader: { type: 'srl_conll2005' },
     train: file('train-set'),
@@ -51,8 +52,10 @@ local env = import 'env.libsonnet';
   },
 
   // SRL_CPB is the file cpb1.0.txt, and SRL_CTB the folder of Chinese Treebank 5.1's bracketed files.
+  // SRL_CPB_ENCODING is that of both, if it is not the release's.
   cpb:: {
-    local split(name) = { propositions: env('SRL_CPB'), treebank: env('SRL_CTB'), split: name },
+    local encoding = env('SRL_CPB_ENCODING', 'gb18030'),
+    local split(name) = { propositions: env('SRL_CPB'), treebank: env('SRL_CTB'), split: name, encoding: encoding },
     language: 'zh',
     reader: { type: 'srl_chinese_propbank' },
     train: split('train'),

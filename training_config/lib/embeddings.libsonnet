@@ -12,8 +12,8 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
   },
 
   // Word vectors from a text file. Its first `kept` words are known even if training lacks them.
-  static(file, dim, kept=100000, lowercase=true):: {
-    indexers+: { words: { type: 'single_id', lowercase_tokens: lowercase } },
+  static(file, dim, kept=std.parseInt(env('SRL_KEPT_VECTORS', '100000')), lowercase=true):: {
+    indexers+: { words: { type: if lowercase then 'srl_lowercase_first' else 'single_id' } },
     embedders+: { words: { type: 'srl_word_vectors', embedding_dim: dim, pretrained_file: file } },
     vocabulary+: {
       pretrained_files: { tokens: file },
@@ -58,7 +58,7 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
     embedders+: { pieces: { type: 'srl_pretrained_encoder', model_name: name } + options },
   },
 
-  minilm:: self.encoder('sentence-transformers/all-MiniLM-L6-v2'),
+  minilm:: self.encoder(env('SRL_ENCODER', 'sentence-transformers/all-MiniLM-L6-v2')),
 
   characters(dim=100, filters=100):: {
     indexers+: { characters: { type: 'srl_characters' } },

@@ -69,6 +69,7 @@ local implicit(treebanks) = {
     metric: 'parser_las',
     model: {
       type: 'srl_biaffine_parser',
+      precision: 'float32',
       input_dropout: 0.33,
       encoder: { type: 'srl_highway_bilstm', num_layers: 3, hidden_dim: 400, dropout: 0.33, fused: true },
       parser: { arc_dim: 500, relation_dim: 100, dropout: 0.33 },

@@ -19,7 +19,8 @@ class SyntaxAwareModel(MultitaskModel):
 
     Args:
         tree_source: the model's own `parser`; another system's, `outside`, from the P-columns; or
-            for oracle experiments the `gold` tree. In `predict`, `heads` serves the last two.
+            for oracle experiments the `gold` tree, which is the one that the reader's `trees`
+            names. In `predict`, `heads` serves the last two.
     """
 
     def __init__(self, vocab: Vocabulary, tree_source: str = "parser", **kwargs: Any) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch import Tensor
@@ -43,6 +44,8 @@ class TransformerModel(SrlModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        if self.predicate_finder is None:
+            raise ConfigurationError("A dependency model needs a predicate_finder.")
         self._label_smoothing = label_smoothing
         self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("pair", "word"))
         self.role_projection = PairProjection(self.encoder.get_output_dim(), role_dim, dropout)

@@ -1,0 +1,124 @@
+"""The shipped configs, with fixtures and tiny embeddings in place of the real files."""
+
+import math
+import shutil
+
+import pytest
+from allennlp.common import Params
+from allennlp.models import Model
+
+from srl_plugins.corpus import write_corpus
+from tests.data import FIXTURES, ROOT, fixture
+from tests.embeddings import vector_lines
+from tests.runs import config_of, run_metrics, train
+
+CONFIGS = ROOT / "training_config"
+LANGUAGES = ["English", "German", "Spanish", "Catalan", "Chinese", "Czech"]
+COPIES = {
+    "ewt/en_ewt-up-train.conllu": "dependency/dev.up.conllu",
+    "ewt/en_ewt-up-dev.conllu": "dependency/dev.up.conllu",
+    "ewt/en_ewt-train.conll05": "span/train.conll05",
+    "ewt/en_ewt-dev.conll05": "span/dev.conll05",
+    "ewt/en_ewt-test.conll05": "span/dev.conll05",
+    "ewt/en_ewt-ud-train.conllu": "dependency/train.conll09",
+    "ewt/en_ewt-ud-dev.conllu": "dependency/dev.conll09",
+    "ewt/en_ewt-ud-test.conllu": "dependency/dev.conll09",
+    "ewt/en_gum-sd-train.conllu": "treebanks/sd-train.conllx",
+    "ewt/en_gum-sd-dev.conllu": "treebanks/sd-dev.conllx",
+    "conll2005/train-set": "span/train.conll05",
+    **{f"conll2005/{name}": "span/dev.conll05" for name in ("dev-set", "test-wsj", "test-brown")},
+    **{f"trees/{split}.conllx": f"treebanks/sd-{split}.conllx" for split in ("train", "dev")},
+}
+
+
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory, tiny_bert, tiny_elmo):
+    folder = tmp_path_factory.mktemp("corpora")
+    for name, source in COPIES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(FIXTURES / source, folder / name)
+    for language in LANGUAGES:
+        sentences = fixture(f"dependency/{'czech-like' if language == 'Czech' else 'dev'}.conll09")
+        for split in "train", "development":
+            write_corpus(folder / f"CoNLL2009-ST-{language}-{split}.txt", sentences, "conll2009")
+    for dim in 100, 300:
+        words = ["the", "owls", "mice", "工人", "dům"]
+        (folder / f"{dim}.vec").write_text(vector_lines(words, dim), encoding="utf-8")
+    variables = {
+        "CONLL2009": folder,
+        "CONLL2005": folder / "conll2005",
+        "CPB": FIXTURES / "chinese/cpb1.0.txt",
+        "CTB": FIXTURES / "chinese/bracketed",
+        "GLOVE_6B": folder / "100.vec",
+        "ELMO_OPTIONS": tiny_elmo[0],
+        "ELMO_WEIGHTS": tiny_elmo[1],
+        **dict.fromkeys(["EWT", "EWT_SPAN"], folder / "ewt"),
+        **dict.fromkeys(["PTB", "UD", "PCTB", "CDT"], folder / "trees"),
+        **dict.fromkeys(["FASTTEXT", "GLOVE", "CHINESE_VECTORS"], folder / "300.vec"),
+        **dict.fromkeys(["BERT", "ROBERTA", "ENCODER"], tiny_bert),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in variables.items():
+            patch.setenv(f"SRL_{name}", str(value))
+        yield
+
+
+@pytest.mark.parametrize(
+    "name", sorted(str(path.relative_to(CONFIGS)) for path in CONFIGS.rglob("*.jsonnet"))
+)
+def test_every_config_evaluates(name, environment):
+    config = config_of(CONFIGS / name)
+    assert issubclass(Model.by_name(config["model"]["type"]), Model)
+    assert config["datasets_for_vocab_creation"] == ["train"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "conll2009/english/transformer_elmo",
+        "conll2009/english/multitask_bert",
+        "conll2009/english/lisa",
+        "conll2009/english/path_lstm",
+        "conll2009/english/pruning",
+        "conll2009/english/mixture_glove",
+        "conll2009/czech/mixture",
+        "conll2005/span_baseline_end_to_end",
+        "conll2005/exp_hdp_ptb",
+        "conll2005/imp_hdp",
+        "cpb/hybrid_hdp_roberta_end_to_end",
+        "ewt/exp_hdp_gold_trees",
+        "ewt/parser_ud",
+        "ewt/mixture_fast",
+        "ewt/span_fast",
+        "ewt/dependency_short",
+    ],
+)
+def test_a_training_step(name, environment, tmp_path):
+    config = config_of(CONFIGS / f"{name}.jsonnet")
+    for run in config, *config.get("parsers", {}).values():
+        run["trainer"]["max_steps"] = 1
+    for parser in config.get("parsers", {}).values():
+        parser["model"]["encoder"]["hidden_dim"] = 8
+    assert 0 < run_metrics(train(config, tmp_path / "run"))["training_loss"] < math.inf
+
+
+@pytest.mark.parametrize(
+    ("reader", "name"), [("srl_jsonlines", "dev.jsonlines"), ("srl_conll2012", "dev.gold_conll")]
+)
+def test_a_training_step_with_the_readers_that_no_config_names(reader, name, tmp_path):
+    options = {"dataset_reader.type": reader, "train_data_path": FIXTURES / "span" / name}
+    archive = train("span_baseline", tmp_path / "run", options | {"trainer.max_steps": 1})
+    assert 0 < run_metrics(archive)["training_loss"] < math.inf
+
+
+def test_the_open_corpus_is_fetched_unless_a_folder_is_named(monkeypatch):
+    monkeypatch.delenv("SRL_EWT", raising=False)
+    address = Params.from_file(CONFIGS / "ewt/mixture_fast.jsonnet")["train_data_path"]
+    assert address.startswith("https://")
+    assert address.endswith("/UP_English-EWT/en_ewt-up-train.conllu")
+
+
+def test_a_licensed_corpus_needs_its_variable(monkeypatch):
+    monkeypatch.delenv("SRL_CONLL2009", raising=False)
+    with pytest.raises(Exception, match="Set the environment variable SRL_CONLL2009"):
+        config_of(CONFIGS / "conll2009/english/mixture.jsonnet")

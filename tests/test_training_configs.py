@@ -49,11 +49,13 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
         "CONLL2005": folder / "conll2005",
         "CPB": FIXTURES / "chinese/cpb1.0.txt",
         "CTB": FIXTURES / "chinese/bracketed",
+        "TRAIN": FIXTURES / "span/train.conll05",
+        "DEV": FIXTURES / "span/dev.conll05",
         "GLOVE_6B": folder / "100.vec",
         "ELMO_OPTIONS": tiny_elmo[0],
         "ELMO_WEIGHTS": tiny_elmo[1],
         **dict.fromkeys(["EWT", "EWT_SPAN"], folder / "ewt"),
-        **dict.fromkeys(["PTB", "UD", "PCTB", "CDT"], folder / "trees"),
+        **dict.fromkeys(["PTB", "UD", "PCTB", "CDT", "TREEBANK_A", "TREEBANK_B"], folder / "trees"),
         **dict.fromkeys(["FASTTEXT", "GLOVE", "CHINESE_VECTORS"], folder / "300.vec"),
         **dict.fromkeys(["BERT", "ROBERTA", "ENCODER"], tiny_bert),
     }
@@ -91,6 +93,7 @@ def test_every_config_evaluates(name, environment):
         "ewt/mixture_fast",
         "ewt/span_fast",
         "ewt/dependency_short",
+        "custom/span",
     ],
 )
 def test_a_training_step(name, environment, tmp_path):

@@ -64,6 +64,16 @@ local env = import 'env.libsonnet';
     treebanks: { pctb: $.treebank_in('SRL_PCTB'), cdt: $.treebank_in('SRL_CDT') },
   },
 
+  // The files that SRL_TRAIN and SRL_DEV name, in the language SRL_LANGUAGE.
+  // No parser trains on the text of SRL_TEST.
+  own(reader):: {
+    language: env('SRL_LANGUAGE', 'en'),
+    reader: { type: reader },
+    train: env('SRL_TRAIN'),
+    dev: env('SRL_DEV'),
+    tests: if env('SRL_TEST', null) == null then [] else [env('SRL_TEST')],
+  },
+
   treebank(train, dev):: { reader: { type: 'srl_treebank' }, train: train, dev: dev },
 
   // The CoNLL-U or CoNLL-X files under the folder that a variable names, by their split's name.

@@ -5,21 +5,19 @@ from pathlib import Path
 
 from allennlp.commands import Subcommand
 
+from srl_plugins.commands.common import SrlCommand
 from srl_plugins.starter_kit import copy_kit
 
 
 @Subcommand.register("srl-init")
-class Init(Subcommand):
-    def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
-        summary = "Copy the SRL configs and fixtures into a folder."
-        subparser = parser.add_parser(self.name, description=summary, help=summary)
-        subparser.add_argument("folder", type=Path, help="created if need be")
-        subparser.set_defaults(func=_run)
-        return subparser
+class Init(SrlCommand):
+    """Copy the SRL configs and fixtures into a folder."""
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, help="created if need be")
 
-def _run(args: argparse.Namespace) -> None:
-    for path in copy_kit(args.folder):
-        print(f"Kept {path}, which differs from this release's copy.")
-    print(f"The configs and fixtures are in {args.folder}. From there, try:")
-    print("    allennlp train fixtures/configs/mixture.jsonnet -s out")
+    def run(self, args: argparse.Namespace) -> None:
+        for path in copy_kit(args.folder):
+            print(f"Kept {path}, which differs from this release's copy.")
+        print(f"The configs and fixtures are in {args.folder}. From there, try:")
+        print("    allennlp train fixtures/configs/mixture.jsonnet -s out")

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import lru_cache
 
 from srl_plugins.corpus.columns import Table
 from srl_plugins.corpus.files import Block, CorpusError
-from srl_plugins.corpus.roles import VERB_ROLES, Spelling, are_short, long_role
+from srl_plugins.corpus.roles import Spelling, are_short, long_role
 from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
 
@@ -14,68 +14,64 @@ NO_TARGET = "-"
 
 # CoNLL-2004 repeats the label before a closing bracket.
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
+_OPENING = re.compile(r"\(([^()*\s]+)\*")
 
 
 def split_row(line: str) -> list[str]:
     """Only spaces and tabs separate cells: a word may hold, or be, any other blank."""
-    return re.split(r"[ \t]+", line)
+    cells = line.replace("\t", " ").split(" ")
+    return cells if all(cells) else [cell for cell in cells if cell]
 
 
 def is_bracket_cell(cell: str) -> bool:
     return cell == "*" or _CELL.fullmatch(cell) is not None
 
 
-def read_frame(table: Table, column: int, predicate: int) -> Frame:
+@lru_cache(maxsize=4096)
+def _opened_and_closed(cell: str) -> tuple[tuple[str, ...], int] | None:
+    match = _CELL.fullmatch(cell)
+    return match and (tuple(map(long_role, match[1].split("(")[1:])), match[2].count(")"))
+
+
+def read_pieces(table: Table, column: int) -> list[Argument]:
     opened: list[tuple[int, str]] = []
     pieces = []
-    for word, row in enumerate(table.rows):
-        if (cell := row[column]) == "*":
-            continue
-        if not (match := _CELL.fullmatch(cell)):
+    for word, cell in [(i, row[column]) for i, row in enumerate(table.rows) if row[column] != "*"]:
+        if not (parsed := _opened_and_closed(cell)):
             raise table.error(
                 word, f"{cell!r} in column {column + 1} is not a cell such as *, (A0* or *)"
             )
-        opened += [(word, role) for role in match[1].split("(")[1:]]
-        for _ in range(match[2].count(")")):
-            if not opened:
-                raise table.error(word, f"{cell!r} in column {column + 1} closes no open bracket")
+        roles, closed = parsed
+        for role in roles:
+            opened.append((word, role))
+        if closed > len(opened):
+            raise table.error(word, f"{cell!r} in column {column + 1} closes no open bracket")
+        for _ in range(closed):
             start, role = opened.pop()
-            pieces.append(Argument(start, word + 1, long_role(role)))
+            pieces.append(Argument(start, word + 1, role))
     if opened:
         start, role = opened[0]
-        raise table.error(start, f"the bracket '({role}' in column {column + 1} is never closed")
-    return frame_of(predicate, pieces)
+        cell = table.rows[start][column]
+        raise table.error(start, f"the bracket {cell!r} in column {column + 1} is never closed")
+    return pieces
 
 
-def frame_of(predicate: int, pieces: Sequence[Argument]) -> Frame:
-    ordered = sorted(set(pieces))
-    return Frame(
-        predicate,
-        tuple(piece for piece in ordered if piece.role not in VERB_ROLES),
-        verb_pieces=tuple(piece for piece in ordered if piece.role in VERB_ROLES),
-    )
-
-
-def with_sense(frame: Frame, lemma: str, sense: str) -> Frame:
+def roleset_of(lemma: str, sense: str) -> str | None:
     """`XX` is the corpora's mark for a sense that was not decided."""
-    known = sense not in (NO_TARGET, "_", "XX") and not is_bracket_cell(sense)
-    return replace(frame, lemma=lemma, roleset=f"{lemma}.{sense}" if known else None)
+    unknown = sense in (NO_TARGET, "_", "XX") or is_bracket_cell(sense)
+    return None if unknown else f"{lemma}.{sense}"
 
 
 def bracket_source(format_name: str, block: Block) -> Source:
-    short = are_short(re.findall(r"\(([^()*\s]+)\*", " ".join(block.lines)))
+    short = are_short(match[1] for match in _OPENING.finditer(" ".join(block.lines)))
     return Source(format_name, block.path, block.line, block.lines, short)
-
-
-def all_pieces(frame: Frame) -> list[Argument]:
-    verb = frame.verb_pieces or (Argument(frame.predicate, frame.predicate + 1, "V"),)
-    return sorted([*verb, *frame.arguments])
 
 
 def lemma_and_sense(sentence: Sentence, frame: Frame) -> tuple[str, str]:
     lemma, sense = split_roleset(frame.roleset or sentence.words[frame.predicate])
     lemma = as_cell(frame.lemma or (lemma if frame.roleset else sentence.words[frame.predicate]))
-    return "_" if lemma == NO_TARGET else lemma, sense if frame.roleset and sense else NO_TARGET
+    unfit = lemma == NO_TARGET or is_bracket_cell(lemma)
+    return "_" if unfit else lemma, as_cell(sense) if frame.roleset and sense else NO_TARGET
 
 
 def as_cell(word: str) -> str:
@@ -87,7 +83,7 @@ def bracket_cells(sentence: Sentence, spell: Spelling) -> list[list[str]]:
     rows: list[list[str]] = [[] for _ in sentence.words]
     for frame in sentence.frames or ():
         cells = ["*"] * len(rows)
-        pieces = sorted(all_pieces(frame), key=lambda piece: piece.end - piece.start)
+        pieces = sorted(frame.pieces, key=lambda piece: piece.end - piece.start)
         for index, piece in enumerate(pieces):
             if any(
                 (inner.start < piece.start < inner.end) or (inner.start < piece.end < inner.end)

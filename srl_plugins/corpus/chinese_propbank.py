@@ -8,12 +8,11 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from srl_plugins.corpus.brackets import frame_of
 from srl_plugins.corpus.files import CorpusError, StrPath, corpus_files, read_text
 from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
@@ -140,9 +139,7 @@ def _frame(parse: _Parse, fields: list[str]) -> Frame:
         members = filter(None, (_spans(parse, member) for member in match[1].split("*")))
         nearest = min(members, key=lambda spans: _distance(spans, predicate), default=[])
         pieces += [Argument(*span, f"C-{role}" if i else role) for i, span in enumerate(nearest)]
-    return replace(
-        frame_of(predicate, pieces), roleset=fields[4], lemma=split_roleset(fields[4])[0]
-    )
+    return Frame.of_pieces(predicate, pieces, fields[4], split_roleset(fields[4])[0])
 
 
 def _spans(parse: _Parse, pointers: str) -> list[tuple[int, int]]:

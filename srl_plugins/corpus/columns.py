@@ -1,11 +1,12 @@
 """What the dependency formats share: numbered rows, heads, and a role column per predicate."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import multimode
 
 from srl_plugins.corpus.files import Block, CorpusError
-from srl_plugins.corpus.roles import VERB_ROLES, Spelling, are_short, long_role
+from srl_plugins.corpus.roles import Spelling, are_short, long_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source, Tree
 
 EMPTY = ("_", "-", "")
@@ -54,7 +55,9 @@ class Table:
                 raise self.error(index, f"the ID is {cell!r} where {index + first} is due{hint}")
 
     def check_width(self, fixed: int, predicates: int = 0) -> None:
-        widths = [len(row) for row in self.rows]
+        widths = list(map(len, self.rows))
+        if set(widths) == {fixed + predicates}:
+            return
         # A row that lost a cell can look like one more predicate, which every row then lacks.
         if fixed + predicates not in (usual := multimode(widths)):
             for index, width in enumerate(widths):
@@ -86,23 +89,14 @@ class Table:
         """The k-th predicate owns the k-th column after the roleset's, if the rows have one."""
         frames = []
         for column, predicate in enumerate(predicates, start=roleset_column + 1):
-            pieces = sorted(
-                {
-                    Argument(word, word + 1, long_role(role))
-                    for word in self.filled(column)
-                    for role in self.rows[word][column].split("|")
-                    if role not in EMPTY
-                }
+            pieces = (
+                Argument(word, word + 1, long_role(role))
+                for word in self.filled(column)
+                for role in self.rows[word][column].split("|")
+                if role not in EMPTY
             )
             (roleset,) = self.rows[predicate][roleset_column : roleset_column + 1] or [""]
-            frames.append(
-                Frame(
-                    predicate,
-                    tuple(piece for piece in pieces if piece.role not in VERB_ROLES),
-                    roleset=None if roleset in EMPTY else roleset,
-                    verb_pieces=tuple(piece for piece in pieces if piece.role in VERB_ROLES),
-                )
-            )
+            frames.append(Frame.of_pieces(predicate, pieces, None if roleset in EMPTY else roleset))
         return tuple(frames)
 
     def source(self, format_name: str, first_role_column: int) -> Source:
@@ -111,14 +105,18 @@ class Table:
         return Source(format_name, self.block.path, self.block.line, self.block.lines, short)
 
 
+def _as_cell(text: str) -> str:
+    return re.sub(r"[\t\r\n]", " ", text).strip(" ") or "_"
+
+
 def role_cells(sentence: Sentence, spell: Spelling, mark_verb: bool = False) -> list[list[str]]:
     """For each word, its roleset cell and then one role cell per predicate."""
     frames = sentence.frames or ()
     rows = [["_"] * (1 + len(frames)) for _ in sentence.words]
     for column, frame in enumerate(frames, start=1):
-        rows[frame.predicate][0] = frame.roleset or f"{sentence.words[frame.predicate]}.01"
-        verb = frame.verb_pieces or (Argument(frame.predicate, frame.predicate + 1, "V"),)
-        for piece in (*(verb if mark_verb else ()), *frame.arguments):
+        lemma = frame.lemma or sentence.words[frame.predicate]
+        rows[frame.predicate][0] = _as_cell(frame.roleset or f"{lemma}.01")
+        for piece in frame.pieces if mark_verb else frame.arguments:
             if piece.end - piece.start != 1:
                 raise CorpusError("a dependency format cannot hold an argument of several words")
             cell, role = rows[piece.start][column], spell(piece.role)
@@ -131,7 +129,7 @@ def new_rows(sentence: Sentence, width: int, trees: Mapping[int, Tree | None]) -
 
     The relation follows the heads, after as many columns as there are trees.
     """
-    rows = [[str(i + 1), word, *"_" * (width - 2)] for i, word in enumerate(sentence.words)]
+    rows = [[str(i + 1), _as_cell(w), *"_" * (width - 2)] for i, w in enumerate(sentence.words)]
     for column, tree in trees.items():
         if tree is not None:
             for row, head, relation in zip(rows, tree.heads, tree.relations, strict=True):

@@ -15,11 +15,11 @@ There are no comments: a line that starts with `#` is a word.
 from dataclasses import dataclass
 
 from srl_plugins.corpus import brackets
-from srl_plugins.corpus.brackets import NO_TARGET, is_bracket_cell, split_row
+from srl_plugins.corpus.brackets import NO_TARGET, is_bracket_cell, roleset_of, split_row
 from srl_plugins.corpus.columns import Table
 from srl_plugins.corpus.files import Block
 from srl_plugins.corpus.roles import Spelling, short_role
-from srl_plugins.corpus.sentence import Sentence
+from srl_plugins.corpus.sentence import Frame, Sentence
 
 UNKNOWN_WORD = "_"
 _FIRST_TARGET_AFTER_SENSE = 4
@@ -32,9 +32,7 @@ class Layout:
 
     def _predicates(self, rows: list[list[str]]) -> list[int]:
         target = self.target_column
-        return [
-            i for i, row in enumerate(rows) if row[target : target + 1] not in ([], [NO_TARGET])
-        ]
+        return [i for i, row in enumerate(rows) if len(row) > target and row[target] != NO_TARGET]
 
     def fitting_lines(self, block: Block) -> int:
         rows = [split_row(line) for line in block.lines]
@@ -56,8 +54,8 @@ class Layout:
         for column, predicate in enumerate(predicates, start=target + 1):
             row = table.rows[predicate]
             sense = row[target - 1] if target >= _FIRST_TARGET_AFTER_SENSE else NO_TARGET
-            frame = brackets.read_frame(table, column, predicate)
-            frames.append(brackets.with_sense(frame, row[target], sense))
+            pieces, lemma = brackets.read_pieces(table, column), row[target]
+            frames.append(Frame.of_pieces(predicate, pieces, roleset_of(lemma, sense), lemma))
         words = table.column(0) if target else (UNKNOWN_WORD,) * len(table.rows)
         source = brackets.bracket_source(self.NAME, block)
         return [Sentence(words, tuple(frames), labelled=True, source=source)]

@@ -12,6 +12,7 @@ from srl_plugins.corpus import (
     conllu,
     gold_conll,
     json_lines,
+    predictions,
     universal_propositions,
 )
 from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
@@ -41,6 +42,7 @@ _FORMATS: tuple[Format, ...] = (
     gold_conll.CONLL2012,
     gold_conll.PROPBANK,
     *conll2005.LAYOUTS,
+    predictions,
     json_lines,
 )
 FORMATS = {format.NAME: format for format in _FORMATS}
@@ -57,7 +59,7 @@ SPAN_FORMATS = (
 )
 TREE_FORMATS = (conllu.NAME, *DEPENDENCY_FORMATS)
 
-_SAMPLED_BLOCKS = 200
+_SAMPLED_BLOCKS = 100
 
 
 def detect_format(path: StrPath, encoding: str = "utf-8") -> str:

@@ -5,7 +5,7 @@ and coreference. PropBank's release goes on with frame file, roleset and a colum
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from srl_plugins.corpus import brackets
 from srl_plugins.corpus.brackets import NO_TARGET, is_bracket_cell, split_row
@@ -13,7 +13,7 @@ from srl_plugins.corpus.columns import Table
 from srl_plugins.corpus.files import Block
 from srl_plugins.corpus.roles import Spelling, long_role
 from srl_plugins.corpus.rolesets import split_roleset
-from srl_plugins.corpus.sentence import Sentence
+from srl_plugins.corpus.sentence import Frame, Sentence
 
 DOCUMENT, PART, NUMBER, WORD, POS, PARSE_BIT, LEMMA, SENSE = range(8)
 
@@ -67,13 +67,12 @@ class Layout:
         frames = []
         for column, predicate in enumerate(predicates, start=self._first):
             row = table.rows[predicate]
-            frame = brackets.read_frame(table, column, predicate)
+            lemma, sense = row[LEMMA], row[SENSE]
+            roleset = brackets.roleset_of(lemma, sense)
             if self.whole_rolesets:
-                frames.append(
-                    replace(frame, roleset=row[SENSE], lemma=split_roleset(row[SENSE])[0])
-                )
-            else:
-                frames.append(brackets.with_sense(frame, row[LEMMA], row[SENSE]))
+                lemma, roleset = split_roleset(sense)[0], None if sense.endswith(".XX") else sense
+            pieces = brackets.read_pieces(table, column)
+            frames.append(Frame.of_pieces(predicate, pieces, roleset, lemma))
         source = brackets.bracket_source(self.NAME, block)
         return [Sentence(table.column(WORD), tuple(frames), labelled=True, source=source)]
 

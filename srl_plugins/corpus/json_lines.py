@@ -6,10 +6,9 @@ with the end included and positions that run over the whole document. There are 
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from srl_plugins.corpus.brackets import all_pieces, frame_of
 from srl_plugins.corpus.files import Block
 from srl_plugins.corpus.roles import Spelling, are_short, long_role, short_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
@@ -22,10 +21,17 @@ def fitting_lines(block: Block) -> int:
 
 
 def parse(block: Block) -> list[Sentence]:
+    return parse_lines(block, _document)
+
+
+def parse_lines(
+    block: Block, read: Callable[[Any, str, int], Iterable[Sentence]]
+) -> list[Sentence]:
+    """`read` takes a line's value, file and number, and raises ValueError on a bad one."""
     sentences: list[Sentence] = []
     for offset, line in enumerate(block.lines):
         try:
-            sentences += _document(json.loads(line), block.path, block.line + offset)
+            sentences += read(json.loads(line), block.path, block.line + offset)
         except json.JSONDecodeError as error:
             raise block.error(offset, f"not JSON ({error.msg}, column {error.colno})") from None
         except ValueError as error:
@@ -46,7 +52,7 @@ def render(sentence: Sentence, spell: Spelling | None = None) -> str:
             [
                 [frame.predicate, piece.start, piece.end - 1, spell(piece.role)]
                 for frame in sentence.frames
-                for piece in all_pieces(frame)
+                for piece in frame.pieces
             ]
         ]
     return json.dumps(document, ensure_ascii=False) + "\n"
@@ -88,4 +94,4 @@ def _frames(tuples: Any, positions: range) -> tuple[Frame, ...]:
                 pieces[predicate - first].append(piece)
             case _:
                 raise ValueError(f"{entry} in 'srl' is not [predicate, start, end, label]")
-    return tuple(frame_of(predicate, pieces[predicate]) for predicate in sorted(pieces))
+    return tuple(Frame.of_pieces(*entry) for entry in sorted(pieces.items()))

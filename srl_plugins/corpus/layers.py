@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from srl_plugins.corpus import conll2005
-from srl_plugins.corpus.brackets import split_row, with_sense
+from srl_plugins.corpus.brackets import roleset_of, split_row
 from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
 from srl_plugins.corpus.formats import read_corpus
 from srl_plugins.corpus.sentence import Sentence
@@ -72,8 +72,10 @@ def _with_senses(sentences: Sequence[Sentence], location: StrPath, encoding: str
         replace(
             sentence,
             frames=tuple(
-                with_sense(frame, frame.lemma or "", split_row(block.lines[frame.predicate])[0])
-                for frame in sentence.frames or ()
+                replace(
+                    f, roleset=roleset_of(f.lemma or "", split_row(block.lines[f.predicate])[0])
+                )
+                for f in sentence.frames or ()
             ),
         )
         for sentence, block in _aligned(sentences, _blocks(location, encoding), location)

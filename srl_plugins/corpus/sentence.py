@@ -1,6 +1,10 @@
 """Sentences and their annotation. Word positions count from 0, and ends are exclusive."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+from srl_plugins.corpus.files import CorpusError
+from srl_plugins.corpus.roles import VERB_ROLES
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -27,6 +31,27 @@ class Frame:
     verb_pieces: tuple[Argument, ...] = field(default=(), compare=False)
     score: float = field(default=1.0, compare=False)
 
+    @classmethod
+    def of_pieces(
+        cls,
+        predicate: int,
+        pieces: Iterable[Argument],
+        roleset: str | None = None,
+        lemma: str | None = None,
+    ) -> "Frame":
+        """From arguments and verb pieces together, in any order. Repeated ones count once."""
+        arguments: list[Argument] = []
+        verb: list[Argument] = []
+        for _, piece in sorted({(p.start, p.end, p.role): p for p in pieces}.items()):
+            (verb if piece.role in VERB_ROLES else arguments).append(piece)
+        return cls(predicate, tuple(arguments), roleset, lemma, tuple(verb))
+
+    @property
+    def pieces(self) -> list[Argument]:
+        """The arguments and the verb, which is the predicate's own word unless more is known."""
+        verb = self.verb_pieces or (Argument(self.predicate, self.predicate + 1, "V"),)
+        return sorted([*verb, *self.arguments])
+
 
 @dataclass(frozen=True, slots=True)
 class Tree:
@@ -38,6 +63,13 @@ class Tree:
     heads: tuple[int, ...]
     relations: tuple[str, ...]
     probabilities: tuple[float, ...] = field(default=(), compare=False)
+
+    def ancestors(self, word: int) -> list[int]:
+        """The positions of a word, its head, and so on to a root. The tree must have no cycle."""
+        line = [word]
+        while head := self.heads[line[-1]]:
+            line.append(head - 1)
+        return line
 
     def word_on_cycle(self) -> int | None:
         """The position of a word that is its own ancestor, if there is one."""
@@ -88,6 +120,17 @@ class Sentence:
     @property
     def predicates(self) -> list[int]:
         return [frame.predicate for frame in self.frames or ()]
+
+    def checked_tree(self) -> Tree:
+        where = self.source or " ".join(self.words)
+        if self.tree is None:
+            raise CorpusError(f"{where}: the sentence has no dependency tree.")
+        if (word := self.tree.word_on_cycle()) is not None:
+            raise CorpusError(
+                f"{where}: in the sentence that starts here, the heads form a cycle through "
+                f"word {word + 1}, {self.words[word]!r}. Every word must lead to a root."
+            )
+        return self.tree
 
     @property
     def labelled_frames(self) -> tuple[Frame, ...]:

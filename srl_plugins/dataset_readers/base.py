@@ -12,7 +12,7 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from srl_plugins.corpus import Frame, Sentence
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.locations import as_configuration_error, read_location
 from srl_plugins.dataset_readers.sentence_field import SENTENCE_FIELD, SentenceField
 
 logger = logging.getLogger(__name__)
@@ -94,11 +94,9 @@ class SentenceReader(DatasetReader):
                 f"{source.path} is in the {source.format} format, which holds no {self.family}. "
                 f"This reader takes {', '.join(self.family_formats)}."
             )
-        if sentence.tree and (word := sentence.tree.word_on_cycle()) is not None:
-            raise ConfigurationError(
-                f"{source}: in the sentence that starts here, the heads form a cycle through "
-                f"word {word + 1}, {sentence.words[word]!r}. Every word must lead to a root."
-            )
+        if sentence.tree:
+            with as_configuration_error():
+                sentence.checked_tree()
 
     def _prepare(self, sentence: Sentence) -> Sentence:
         return sentence

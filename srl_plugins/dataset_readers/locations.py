@@ -1,6 +1,7 @@
 """Everything that can stand where a config or a command takes a corpus."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlparse
 
@@ -14,6 +15,15 @@ from srl_plugins.corpus.layers import read_layers
 
 _LAYERS = {"props", "words", "senses"}
 _RAW_CHINESE = {"propositions", "treebank", "split", "encoding"}
+
+
+@contextmanager
+def as_configuration_error() -> Iterator[None]:
+    """`allennlp` prints that kind of error without a traceback."""
+    try:
+        yield
+    except (CorpusError, OSError) as error:
+        raise ConfigurationError(str(error)) from error
 
 
 def local_path(location: StrPath) -> StrPath:
@@ -40,7 +50,7 @@ def read_location(
 
     The default encoding is UTF-8, and GB 18030 for the raw Chinese PropBank.
     """
-    try:
+    with as_configuration_error():
         if isinstance(location, list):
             for part in location:
                 yield from read_location(part, encoding, expected_format)
@@ -61,5 +71,3 @@ def read_location(
                 "'senses'; 'propositions' and 'treebank' with any of 'split' and 'encoding'; "
                 "or 'path' and 'encoding'."
             )
-    except CorpusError as error:
-        raise ConfigurationError(str(error)) from error

@@ -1,7 +1,12 @@
 """The three counts behind precision, recall and F1."""
 
-from collections.abc import Set
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Set
+from dataclasses import asdict, dataclass
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 def ratio(part: float, whole: float) -> float:
@@ -34,3 +39,15 @@ class Counts:
     @property
     def f1(self) -> float:
         return ratio(2 * self.correct, self.predicted + self.gold)
+
+    def to_json(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1} | asdict(self)
+
+
+def counts_by(key: Callable[[Item], Key], found: Set[Item], due: Set[Item]) -> dict[Key, Counts]:
+    parts = found & due, found - due, due - found
+    right, excess, missed = (Counter(map(key, part)) for part in parts)
+    return {
+        group: Counts(right[group], right[group] + excess[group], right[group] + missed[group])
+        for group in right + excess + missed
+    }

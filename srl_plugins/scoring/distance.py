@@ -1,12 +1,12 @@
 """Scores by the distance from predicate to argument (Chen et al. 2022, figure 6)."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.scoring.counts import Counts
-from srl_plugins.scoring.spans import WholeArgument, whole_arguments
+from srl_plugins.scoring.arguments import ScoredArgument, scored_arguments
+from srl_plugins.scoring.counts import Counts, counts_by
 
 DEFAULT_BINS = (0, 3, 6, 9)
 
@@ -27,15 +27,11 @@ class DistanceScores:
         self.counts = dict.fromkeys(self._names, Counts())
 
     def add(self, predicted: Sentence, gold: Sentence) -> None:
-        found, due = self._arguments(predicted), self._arguments(gold)
-        for item in found | due:
-            predicate, (_, pieces) = item
-            distance = min(max(0, start - predicate, predicate + 1 - end) for start, end in pieces)
-            name = self._names[bisect_right(self._bins, distance) - 1]
-            self.counts[name] += Counts.of_sets(found & {item}, due & {item})
+        self.add_arguments(*(scored_arguments([s], self._spans) for s in (predicted, gold)))
 
-    def _arguments(self, sentence: Sentence) -> set[tuple[int, WholeArgument]]:
-        frames = sentence.frames or ()
-        if self._spans:
-            return {(f.predicate, argument) for f in frames for argument in whole_arguments(f)}
-        return {(f.predicate, (a.role, ((a.start, a.end),))) for f in frames for a in f.arguments}
+    def add_arguments(self, found: Set[ScoredArgument], due: Set[ScoredArgument]) -> None:
+        for name, counts in counts_by(self._bin, found, due).items():
+            self.counts[name] += counts
+
+    def _bin(self, argument: ScoredArgument) -> str:
+        return self._names[bisect_right(self._bins, argument.distance) - 1]

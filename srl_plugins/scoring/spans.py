@@ -1,26 +1,13 @@
 """The scores of the CoNLL-2005 scorer, `srl-eval.pl`."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from srl_plugins.corpus import Frame, Sentence
-from srl_plugins.scoring.counts import Counts
-
-WholeArgument = tuple[str, tuple[tuple[int, int], ...]]
-"""A role, and the spans of its pieces."""
-
-
-def whole_arguments(frame: Frame) -> set[WholeArgument]:
-    """Joins each `C-X` to the latest `X` before it. Without one, it becomes an `X`."""
-    arguments: list[tuple[str, list[tuple[int, int]]]] = []
-    latest: dict[str, list[tuple[int, int]]] = {}
-    for piece in sorted(frame.arguments):
-        role = piece.role.removeprefix("C-")
-        if role == piece.role or role not in latest:
-            latest[role] = []
-            arguments.append((role, latest[role]))
-        latest[role].append((piece.start, piece.end))
-    return {(role, tuple(spans)) for role, spans in arguments}
+from srl_plugins.corpus import Sentence
+from srl_plugins.scoring.arguments import ScoredArgument, predicates_of, scored_arguments
+from srl_plugins.scoring.counts import Counts, counts_by
 
 
 @dataclass
@@ -39,12 +26,19 @@ class SpanScores:
         return sum(self.roles.values(), Counts())
 
     def add(self, predicted: Sentence, gold: Sentence) -> None:
-        found = {frame.predicate: whole_arguments(frame) for frame in predicted.frames or ()}
-        due = {frame.predicate: whole_arguments(frame) for frame in gold.frames or ()}
-        for predicate in found.keys() | due.keys():
-            own, expected = found.get(predicate, set()), due.get(predicate, set())
-            for argument in own | expected:
-                in_own, in_gold = int(argument in own), int(argument in expected)
-                self.roles[argument[0]] += Counts(in_own * in_gold, in_own, in_gold)
-        perfect = sum(found.get(predicate, set()) == due[predicate] for predicate in due)
-        self.perfect_propositions += Counts(perfect, len(found), len(due))
+        found, due = (scored_arguments([sentence], spans=True) for sentence in (predicted, gold))
+        self.add_arguments(found, due, predicates_of([predicted]), predicates_of([gold]))
+
+    def add_arguments(
+        self,
+        found: Set[ScoredArgument],
+        due: Set[ScoredArgument],
+        found_predicates: Set[tuple[int, int]],
+        due_predicates: Set[tuple[int, int]],
+    ) -> None:
+        for role, counts in counts_by(attrgetter("role"), found, due).items():
+            self.roles[role] += counts
+        perfect = due_predicates - {argument[:2] for argument in found ^ due}
+        self.perfect_propositions += Counts(
+            len(perfect), len(found_predicates), len(due_predicates)
+        )

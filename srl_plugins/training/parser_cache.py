@@ -1,7 +1,6 @@
 """Trained parsers and their parses, kept under a hash of what they were made from."""
 
 import copy
-import hashlib
 import json
 import logging
 from collections.abc import Sequence
@@ -21,6 +20,7 @@ from srl_plugins.archive import FORMAT_VERSION
 from srl_plugins.corpus import Sentence, Tree, conllu, write_corpus
 from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.models.trained_parser import TrainedParser
+from srl_plugins.training.digests import config_digest, digest, file_digest
 from srl_plugins.training.random_state import kept_random_state
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,9 @@ class ParserCache:
         encoding = config["dataset_reader"].get("encoding")
         dev_sentences = list(read_location(dev, encoding)) if dev else []
         settings = {key: value for key, value in config.items() if not key.endswith("_data_path")}
-        folder = self._folder / _digest(settings, _content(treebank), _content(dev_sentences))
+        folder = self._folder / digest(
+            FORMAT_VERSION, config_digest(settings), _content(treebank), _content(dev_sentences)
+        )
         archive = folder / "model.tar.gz"
         with FileLock(folder.with_suffix(".lock")):
             if archive.exists():
@@ -65,9 +67,8 @@ class ParserCache:
         return archive
 
     def parses(self, archive: Path, sentences: Sequence[Sentence], name: str) -> list[Tree]:
-        with archive.open("rb") as file:
-            parser_digest = hashlib.file_digest(file, "sha256").hexdigest()
-        path = self._folder / f"parses-{_digest(parser_digest, [s.words for s in sentences])}.json"
+        words = [sentence.words for sentence in sentences]
+        path = self._folder / f"parses-{digest(file_digest(archive), words)}.json"
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 parser = TrainedParser(archive)
@@ -98,8 +99,3 @@ def _train(params: Params, folder: Path) -> Path:
 
 def _content(sentences: Sequence[Sentence]) -> list[Any]:
     return [(s.words, s.tree and (s.tree.heads, s.tree.relations)) for s in sentences]
-
-
-def _digest(*parts: Any) -> str:
-    text = json.dumps([FORMAT_VERSION, *parts], sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:20]

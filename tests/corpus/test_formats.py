@@ -111,7 +111,7 @@ def test_a_folder_or_glob_is_read_in_name_order(tmp_path):
         ("dependency/dev.conll09", "\t_\t_\t_\n", "\t_\t_\n", "line 3: the row has 14 columns"),
         ("dependency/dev.conll09", "\t4\t4\tdet", "\t9\t4\tdet", "line 3: the head '9'"),
         ("dependency/dev.conll09", "\n\n", "\n", "line 6: the ID is '1' .* blank line"),
-        ("span/dev.conll05", "- - *)\n. .", "- - *\n. .", r"line 3: the bracket '\(A1' .* never"),
+        ("span/dev.conll05", "- - *)\n. .", "- - *\n. .", r"line 3: the bracket '\(A1.' .* never"),
         ("span/dev.conll05", "(A1*\n", "*\n", "line 4: .* closes no open bracket"),
         ("span/dev.jsonlines", "]]]", "]]", "line 1: not JSON"),
     ],

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
@@ -15,7 +16,7 @@ from srl_plugins.models.srl import Encoded
 from srl_plugins.modules.mixture import OBJECTIVES, MixtureWeights, mix
 from srl_plugins.modules.options import check_choice
 from srl_plugins.modules.precision import autocast
-from srl_plugins.structures.hop_patterns import expected_hop_patterns
+from srl_plugins.structures.hop_patterns import expected_hop_patterns, window_patterns
 from srl_plugins.structures.predicates import Predicates
 
 
@@ -75,6 +76,18 @@ class MixtureModel(SyntaxAwareModel):
             return mix(self.role_classifier(*vectors, predicates), weights, rule)
 
         return score
+
+    def component_table(self, max_up: int = 5, max_down: int = 3) -> list[dict[str, Any]]:
+        """The weights that each pure hop pattern gets, and its likeliest component (table 3)."""
+        patterns = window_patterns(*self._window)
+        pure = torch.eye(len(patterns) + 1, device=self.mixture_weights.patterns.device)
+        weights = self.mixture_weights(pure).tolist()
+        rows = dict(zip(patterns, weights, strict=False))
+        table = []
+        for up, down in sorted(window_patterns(max_up, max_down)):
+            row = rows.get((up, down), weights[-1])
+            table.append({"up": up, "down": down, "component": row.index(max(row)), "weights": row})
+        return table
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return super().get_metrics(reset) | self.component_usage.get_metric(reset)

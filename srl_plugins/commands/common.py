@@ -1,0 +1,131 @@
+"""What the analysis commands share: reading their inputs, and printing their results."""
+
+import argparse
+import gc
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands import Subcommand
+
+from srl_plugins.corpus import CorpusError, Sentence, read_corpus
+from srl_plugins.corpus.files import corpus_files
+from srl_plugins.dataset_readers.locations import as_configuration_error, local_path, read_location
+from srl_plugins.reports.plots import SUFFIXES
+from srl_plugins.reports.table import STYLES, Table, render_tables
+from srl_plugins.reports.tables import Result
+from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
+
+
+class SrlCommand(Subcommand):
+    """The subclass's docstring is the command's summary."""
+
+    def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
+        subparser = parser.add_parser(self.name, description=self.__doc__, help=self.__doc__)
+        subparser.set_defaults(func=as_configuration_error()(self.run))
+        self.add_arguments(subparser)
+        return subparser
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        raise NotImplementedError
+
+    def run(self, args: argparse.Namespace) -> None:
+        raise NotImplementedError
+
+
+def add_output_options(parser: argparse.ArgumentParser, reads_corpora: bool = True) -> None:
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one JSON object, and no more")
+    output.add_argument("--table", choices=STYLES, default="text", help="how to print tables")
+    if reads_corpora:
+        parser.add_argument("--encoding", help="of the input files, if it is not UTF-8")
+
+
+def add_plot_option(parser: argparse.ArgumentParser, flag: str, subject: str) -> None:
+    help_text = f"draw {subject}; FILE ends in {', '.join(SUFFIXES)}"
+    parser.add_argument(flag, type=_plot_path, metavar="FILE", help=help_text)
+
+
+def add_bins_option(parser: argparse.ArgumentParser) -> None:
+    help_text = "each distance bin's least distance, with commas between"
+    parser.add_argument("--bins", type=_bins, default=DEFAULT_BINS, help=help_text)
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def integer(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be {least} or more")
+        return int(text)
+
+    return integer
+
+
+def show(
+    args: argparse.Namespace, result: Result, tables: Callable[[Result], Iterable[Table]]
+) -> None:
+    print(json.dumps(result) if args.json else render_tables(tables(result), args.table).rstrip())
+
+
+def read(location: str, encoding: str | None, needs_words: bool = False) -> list[Sentence]:
+    """A file, folder, glob or address, or one of `read_location`'s objects as JSON."""
+    # A corpus is millions of objects without cycles, which the collector would keep scanning.
+    gc.disable()
+    try:
+        if location.startswith("{") and not Path(location).exists():
+            return list(read_location(json.loads(location), encoding))
+        if needs_words:
+            return list(read_location(location, encoding))
+        return list(read_corpus(local_path(location), encoding or "utf-8"))
+    except json.JSONDecodeError as error:
+        raise CorpusError(f"{location} is neither a file nor JSON ({error}).") from None
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def named(arguments: Sequence[str]) -> dict[str, str]:
+    """Each `NAME=LOCATION` or `LOCATION`. The default name is the end of the path."""
+    entries = []
+    for argument in arguments:
+        name, equals, location = argument.partition("=")
+        has_name = equals and name and "/" not in name and not Path(argument).exists()
+        entries.append((name, location) if has_name else (None, argument))
+    defaults = short_names([location for _, location in entries])
+    names = [name or default for (name, _), default in zip(entries, defaults, strict=True)]
+    return {
+        f"{name} ({index + 1})" if name in names[:index] else name: entries[index][1]
+        for index, name in enumerate(names)
+    }
+
+
+def short_names(locations: Sequence[Any]) -> list[str]:
+    """The paths, less the folders that all of them start with."""
+    parts = [Path(location).parts or (".",) for location in locations]
+    while all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
+        parts = [own[1:] for own in parts]
+    return [str(Path(*own)) for own in parts]
+
+
+def check_output(output: Path, inputs: Iterable[str | None]) -> None:
+    local = (i for i in inputs if i and not i.startswith("{") and "://" not in i)
+    if output.exists() and any(output.samefile(f) for i in local for f in corpus_files(i)):
+        raise CorpusError(f"{output} is an input; write the result elsewhere.")
+
+
+def _plot_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in SUFFIXES:
+        raise argparse.ArgumentTypeError(f"must end in one of {', '.join(SUFFIXES)}")
+    if not Path(text).parent.is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {Path(text).parent}")
+    return Path(text)
+
+
+def _bins(text: str) -> list[int]:
+    try:
+        DistanceScores(bins := list(map(int, text.split(","))))
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            "must be rising integers from 0, such as 0,3,6,9"
+        ) from None
+    return bins

@@ -1,0 +1,56 @@
+"""`allennlp srl-compare`."""
+
+import argparse
+from collections.abc import Iterator
+
+from allennlp.commands import Subcommand
+
+from srl_plugins.analysis import compare
+from srl_plugins.analysis.comparison import METRICS
+from srl_plugins.commands import common
+from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.files import corpus_files
+from srl_plugins.reports import plots, tables
+
+
+@Subcommand.register("srl-compare")
+class Compare(common.SrlCommand):
+    """Test whether systems differ from a baseline, over sentences and over seeds."""
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        runs = "[NAME=]FILE; or a folder or quoted glob, with a file for each seed"
+        parser.add_argument("gold", help="a corpus in any format")
+        parser.add_argument("baseline", help=runs)
+        parser.add_argument("systems", nargs="+", metavar="system", help="likewise")
+        parser.add_argument(
+            "--metric",
+            choices=METRICS,
+            default="official",
+            help="for dependency SRL, 'arguments' leaves out the senses, as Chen et al.'s LAS does",
+        )
+        parser.add_argument(
+            "--trials", type=common.at_least(1), default=10_000, help="of each test"
+        )
+        parser.add_argument("--seed", type=common.at_least(0), default=0, help="of the trials")
+        common.add_bins_option(parser)
+        common.add_plot_option(parser, "--plot", "the relative scores by distance")
+        common.add_plot_option(parser, "--box-plot", "each system's scores across seeds")
+        common.add_plot_option(parser, "--overlap-plot", "Binary, Proportional and Exact F1")
+        common.add_output_options(parser)
+
+    def run(self, args: argparse.Namespace) -> None:
+        def lazily(path: object) -> Iterator[Sentence]:
+            yield from common.read(str(path), args.encoding)
+
+        systems = {}
+        for name, location in common.named([args.baseline, *args.systems]).items():
+            files = corpus_files(location)
+            systems[name] = dict(zip(common.short_names(files), map(lazily, files), strict=True))
+        result = compare(lazily(args.gold), systems, args.metric, args.trials, args.seed, args.bins)
+        if args.overlap_plot:
+            plots.plot_overlap(result, args.overlap_plot)
+        if args.plot:
+            plots.plot_relative_distances(result, args.plot)
+        if args.box_plot:
+            plots.plot_seeds(result, args.box_plot)
+        common.show(args, result, tables.comparison_tables)

@@ -1,0 +1,1 @@
+"""Many training runs from one recipe, and their comparison."""

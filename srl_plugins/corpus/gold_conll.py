@@ -82,7 +82,8 @@ class Layout:
             table = word_table(Block(source.path, source.line, source.lines))
             lines, rows, offsets = list(source.lines), table.rows, table.offsets
         else:
-            blanks = ["-", "*", "-", "-", *self.before, *self.after]
+            # OntoNotes marks a sentence without a parse by the tag XX.
+            blanks = ["XX", "-", "-", "-", *self.before, *self.after]
             words = map(brackets.as_cell, sentence.words)
             rows = [["-", "0", str(number), word, *blanks] for number, word in enumerate(words)]
             lines, offsets = [""] * len(rows), range(len(rows))

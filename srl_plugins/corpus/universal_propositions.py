@@ -28,7 +28,8 @@ class Layout:
 
     def fitting_lines(self, block: Block) -> int:
         table = conllu.word_table(block)
-        if self.has_flag_column and any(row[8:9] not in _FLAGS for row in table.rows):
+        flags = [row[8:9] for row in table.rows]
+        if any(flag not in _FLAGS for flag in flags) if self.has_flag_column else ["Y"] in flags:
             return 0
         predicates = 0 if self._is_unannotated(table) else len(self._predicates(table))
         return conllu.fitting_rows(table, self.roleset_column + 1 + predicates)

@@ -2,7 +2,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from srl_plugins.corpus import CorpusError, Sentence, Tree, read_corpus
@@ -49,6 +49,8 @@ def test_random_sentences_survive_a_round_trip(target, data, tmp_path_factory):
     corpus = data.draw(
         st.lists(sentences(target not in DEPENDENCY_FORMATS), min_size=1, max_size=3)
     )
+    # In its flagged layout, a file without any predicate is plain CoNLL-U.
+    assume(target != "universal_propositions_flagged" or any(s.frames for s in corpus))
     path = tmp_path_factory.getbasetemp() / "round-trip"
     convert(corpus, path, target)
     assert held_fields(read_corpus(path), target) == held_fields(corpus, target)

@@ -23,6 +23,7 @@ from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.models import Model, load_archive
 from allennlp.nn.util import masked_softmax
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
+from allennlp.training.metrics import Auc, SpearmanCorrelation
 from allennlp.training.optimizers import Optimizer
 from transformers import RobertaConfig, RobertaTokenizer
 
@@ -252,3 +253,21 @@ def test_27_error_messages():
     assert result.returncode == 1
     assert "allennlp: error:" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_28_lazy_metric_libraries(imported):
+    assert not {"nltk", "sklearn", "scipy.stats"} & imported
+    for metric in Auc(), SpearmanCorrelation():
+        metric(torch.tensor([0.1, 0.9]), torch.tensor([0, 1]))
+        assert metric.get_metric() == pytest.approx(1)
+
+
+def test_29_fewer_collections():
+    code = """if True:
+        import gc, sys
+        from allennlp.__main__ import run
+        sys.argv = ["allennlp"]
+        run()
+        print(gc.get_threshold()[0])
+    """
+    assert int(python(code).split()[-1]) > 10_000

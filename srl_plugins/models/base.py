@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Optional
 
 import torch
@@ -14,7 +15,8 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.models.archived import ArchivedModel
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.precision import PRECISIONS, autocast
+from srl_plugins.modules.precision import PRECISIONS, automatic_precision, computing_in
+from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
 
 
 @dataclass
@@ -49,7 +51,8 @@ class SentenceModel(ArchivedModel):
     """A model from sentences to annotated sentences. Subclasses implement `_run`.
 
     Args:
-        precision: `float32`, `bfloat16`, or `auto` for bfloat16 where the hardware is fast at it.
+        precision: `float32`, `bfloat16`, or `int8` for a BERT-family encoder on a CPU. `auto` is
+            the fastest that the hardware has, but is int8 in `predict` only.
     """
 
     def __init__(
@@ -81,7 +84,17 @@ class SentenceModel(ArchivedModel):
         precision: Optional[str] = None,
     ) -> list[Sentence]:
         """Annotates non-empty sentences. It changes no state, so threads may share a model."""
+        precision = self.prediction_precision(precision)
         return self._pass(self._run, tokens, sentences, False, precision).predictions
+
+    def prediction_precision(self, override: Optional[str] = None) -> str:
+        if (precision := override or self.precision) != "auto":
+            return precision
+        return automatic_precision(next(self.parameters()).device, self._has_int8)
+
+    @cached_property
+    def _has_int8(self) -> bool:
+        return any(isinstance(m, PretrainedEncoder) and m.has_int8 for m in self.modules())
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         if self.training:  # training batches are not decoded
@@ -103,6 +116,6 @@ class SentenceModel(ArchivedModel):
         mask = get_mask_from_sequence_lengths(torch.tensor(lengths, device=device), max(lengths))
         decodes = not (supervised and self.training)
         batch = Batch(tokens, sentences, mask, supervised, decodes, precision or self.precision)
-        with autocast(batch.precision, device):
+        with computing_in(batch.precision, device):
             run(batch)
         return batch

@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Optional
 
 import torch
-from allennlp.data import Batch, Instance
 from allennlp.nn.util import move_to_device
 from more_itertools import chunked
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.base import SentenceReader
-from srl_plugins.dataset_readers.lengths import wordpiece_count
+from srl_plugins.dataset_readers.indexed_sentences import IndexedSentences
 from srl_plugins.models.base import SentenceModel
 from srl_plugins.structures.batching import group_under_budget
 
@@ -30,24 +29,25 @@ def predict_sentences(
     device = next(model.parameters()).device
     budget = max_wordpieces or (_CPU_WORDPIECES if device.type == "cpu" else _GPU_WORDPIECES)
 
-    def run(instances: list[Instance]) -> Sequence[Optional[Sentence]]:
+    def run(
+        chunk: list[Sentence], indexed: IndexedSentences, rows: list[int]
+    ) -> Sequence[Optional[Sentence]]:
         try:
-            tensors = move_to_device(Batch(instances).as_tensor_dict(), device)
-            return model.predict(**tensors, precision=precision)
+            tokens = move_to_device(indexed.tensors(rows), device)
+            return model.predict(tokens, [chunk[row] for row in rows], precision)
         except torch.OutOfMemoryError:
             pass  # the exception holds the failed batch's tensors, so the retry comes after it
-        half = len(instances) // 2
-        return [*run(instances[:half]), *run(instances[half:])] if half else [None]
+        half = len(rows) // 2
+        if not half:
+            return [None]
+        return [*run(chunk, indexed, rows[:half]), *run(chunk, indexed, rows[half:])]
 
     for chunk in chunked(sentences, _SORTED_TOGETHER):
-        instances = [reader.text_to_instance(sentence) for sentence in chunk]
-        for instance in instances:
-            reader.apply_token_indexers(instance)
-            instance.index_fields(model.vocab)
-        order = [index for index, sentence in enumerate(chunk) if sentence.words]
-        lengths = [wordpiece_count(instance) for instance in instances]
-        results: list[Optional[Sentence]] = [replace(sentence, frames=()) for sentence in chunk]
-        for group in group_under_budget(sorted(order, key=lengths.__getitem__), lengths, budget):
-            for index, result in zip(group, run([instances[i] for i in group]), strict=True):
-                results[index] = result
-        yield from results
+        indexed = IndexedSentences(chunk, reader.token_indexers, model.vocab)
+        order = [row for row, sentence in enumerate(chunk) if sentence.words]
+        order.sort(key=indexed.lengths.__getitem__)
+        results: dict[int, Optional[Sentence]] = {}
+        for rows in group_under_budget(order, indexed.lengths, budget):
+            results.update(zip(rows, run(chunk, indexed, rows), strict=True))
+        for row, sentence in enumerate(chunk):
+            yield results[row] if sentence.words else replace(sentence, frames=())

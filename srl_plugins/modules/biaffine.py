@@ -72,7 +72,7 @@ class RoleBiaffine(nn.Module):
         if self.training:
             contracted = contracted * argument_mask.unsqueeze(2)
         right = with_bias_coordinate(argument_vectors).index_select(0, predicates.sentence)
-        scores = torch.einsum("cpld,pwd->pwcl", contracted, right).float()
+        scores = (contracted @ right.mT).float().permute(1, 3, 0, 2)
         if pairs is None:
             return scores
         return scores + torch.einsum("cpld,pwd->pwcl", of_pairs, self.dropout(pairs))

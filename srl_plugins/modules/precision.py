@@ -1,29 +1,55 @@
-"""Choosing between float32 and bfloat16. Weights always stay in float32."""
+"""Choosing how precisely to compute. A model's own weights always stay in float32."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 import torch
 
 logger = logging.getLogger(__name__)
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
+
+_current: ContextVar[str] = ContextVar("precision", default="float32")
 
 
-@cache
-def automatic_precision(device: torch.device) -> str:
+def float_precision(device: torch.device) -> str:
     """bfloat16 only where the hardware has instructions for it; emulation is slower."""
     if device.type == "cuda":
         fast = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        capabilities = torch.cpu.get_capabilities()
-        fast = bool(capabilities.get("amx_bf16") or capabilities.get("avx512_bf16"))
-    precision = "bfloat16" if fast else "float32"
+        fast = _cpu_has("amx_bf16") or _cpu_has("avx512_bf16")
+    return "bfloat16" if fast else "float32"
+
+
+@cache
+def automatic_precision(device: torch.device, allows_int8: bool = False) -> str:
+    """torch's int8 product is fast with AVX-512 VNNI. It is not known to beat AMX's bfloat16."""
+    fast_int8 = device.type == "cpu" and _cpu_has("avx512_vnni") and not _cpu_has("amx_bf16")
+    precision = "int8" if allows_int8 and fast_int8 else float_precision(device)
     logger.info("Precision on %s: %s", device, precision)
     return precision
 
 
-def autocast(precision: str, device: torch.device) -> torch.autocast:
-    if precision == "auto":
-        precision = automatic_precision(device)
-    return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bfloat16")
+@contextmanager
+def computing_in(precision: str, device: torch.device) -> Iterator[None]:
+    """Autocasts, and sets `current_precision`. With int8, other layers get `float_precision`."""
+    precision = automatic_precision(device) if precision == "auto" else precision
+    floats = float_precision(device) if precision == "int8" else precision
+    token = _current.set(precision if device.type == "cpu" else floats)
+    try:
+        with torch.autocast(device.type, torch.bfloat16, enabled=floats == "bfloat16"):
+            yield
+    finally:
+        _current.reset(token)
+
+
+def current_precision() -> str:
+    return _current.get()
+
+
+@cache
+def _cpu_has(instructions: str) -> bool:
+    return bool(torch.cpu.get_capabilities().get(instructions))

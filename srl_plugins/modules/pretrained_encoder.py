@@ -10,6 +10,8 @@ from torch import Tensor
 
 from srl_plugins.archive import asset_name, stored_files
 from srl_plugins.modules.options import check_choice
+from srl_plugins.modules.packed_bert import PackedBert, is_bert
+from srl_plugins.modules.precision import current_precision
 from srl_plugins.modules.vector_cache import VectorCache
 from srl_plugins.modules.wordpieces import from_hub
 
@@ -69,6 +71,9 @@ class PretrainedEncoder(TokenEmbedder):
             self._cache = VectorCache(self.transformer, f"{mixed_layers} {pooling}", cache_folder)
         self.layer_mix = ScalarMix(mixed_layers) if mixed_layers > 1 else None
         self._output_dim: int = config.hidden_size
+        self.has_int8 = is_bert(config)
+        self._packed: dict[str, PackedBert] = {}
+        self.register_load_state_dict_post_hook(lambda module, _: module._packed.clear())
         self.train()
 
     def get_output_dim(self) -> int:
@@ -77,6 +82,7 @@ class PretrainedEncoder(TokenEmbedder):
     def train(self, mode: bool = True) -> "PretrainedEncoder":
         super().train(mode)
         self.transformer.train(mode and self._fine_tune)
+        self._packed.clear()  # they hold copies of weights that training changes
         return self
 
     def forward(self, piece_ids: Tensor, positions: Tensor, word_numbers: Tensor) -> Tensor:
@@ -112,6 +118,12 @@ class PretrainedEncoder(TokenEmbedder):
         return (pooled / pieces.unsqueeze(1)).view(batch, words, -1)
 
     def _encode(self, ids: Tensor, attended: Tensor) -> Tensor:
+        precision = current_precision()
+        learns = self._fine_tune and (self.training or torch.is_grad_enabled())
+        if self.has_int8 and ids.is_cpu and precision != "float32" and not learns:
+            if precision not in self._packed:
+                self._packed[precision] = PackedBert(self.transformer, precision)
+            return self._packed[precision](ids, attended, self._layers)
         mixed = self._layers > 1
         output = self.transformer(ids, attention_mask=attended, output_hidden_states=mixed)
         if mixed:

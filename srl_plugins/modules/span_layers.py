@@ -1,5 +1,7 @@
 """The layers of the three scorers of He et al. 2018."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
 
@@ -64,3 +66,15 @@ class SpanProjection(nn.Module):
         total = nn.functional.linear(widths, of_width, self.linear.bias)
         total = total + at_positions(firsts, spans.first) + at_positions(lasts, spans.last)
         return total if attention is None else total + attention @ attended[0]
+
+    def by_width(self, states: Tensor, widths: Tensor) -> Iterator[Tensor]:
+        """The same without attention, for all spans: (batch, words - w, output_dim) for each w.
+
+        `widths` is the table of width embeddings. Slices of words need no gathering, and are small
+        enough to stay in the processor's cache.
+        """
+        of_width, *of_states = self.linear.weight.split(self._dims, dim=1)
+        firsts, lasts = (states @ weight.T for weight in of_states)
+        words = states.size(1)
+        for w, bias in enumerate(nn.functional.linear(widths[:words], of_width, self.linear.bias)):
+            yield (firsts[:, : words - w] + bias).add_(lasts[:, w:])

@@ -6,6 +6,7 @@ import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from srl_plugins.modules.span_layers import SpanProjection, SpanVectors, scorer_top, xavier_linear
 from srl_plugins.structures.predicates import Predicates
@@ -66,8 +67,12 @@ class SpanScorer(nn.Module, FromParams):
     def candidates(self, states: Tensor, mask: Tensor) -> tuple[Spans, Tensor]:
         """Every span up to the greatest width, and its s_a (batch, S) in float32."""
         spans = Spans.up_to_width(self._max_width, mask)
-        hidden = self.argument_input(states, spans, *self.vectors(states, spans))
-        return spans, self.argument_top(hidden).squeeze(-1).float()
+        if self.training or self.vectors.attention is not None:
+            hidden = self.argument_input(states, spans, *self.vectors(states, spans))
+            return spans, self.argument_top(hidden).squeeze(-1).float()
+        by_width = self.argument_input.by_width(states, self.vectors.widths.weight)
+        scores = pad_sequence([self.argument_top(hidden).squeeze(-1).T for hidden in by_width])
+        return spans, scores[spans.first[0], (spans.last - spans.first)[0]].T.float()
 
     def beam(
         self, states: Tensor, mask: Tensor, spans: Spans, scores: Tensor, forced: Tensor | None

@@ -14,6 +14,8 @@ from allennlp.common.file_utils import CACHE_ROOT
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from srl_plugins.modules.precision import current_precision
+
 _LOCK_WAIT_SECONDS = 600
 
 
@@ -46,10 +48,9 @@ class VectorCache:
         if torch.is_inference_mode_enabled():  # a prediction's text does not come again
             return encode(*inputs)
         device = lengths.device
-        precision = "bfloat16" if torch.is_autocast_enabled(device.type) else "float32"
         keys = [_key(rows) for rows in zip(*(tensor.cpu() for tensor in inputs), strict=True)]
         sizes = lengths.tolist()
-        with closing(self._connect(precision)) as database:
+        with closing(self._connect(current_precision())) as database:
             query = "SELECT vectors FROM sentences WHERE key = ?"
             found = [(database.execute(query, [key]).fetchone() or [None])[0] for key in keys]
             if missing := [row for row, stored in enumerate(found) if stored is None]:

@@ -1,10 +1,13 @@
 """Words to the wordpieces of a Hugging Face encoder, in windows that the encoder can take."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, Optional, cast
 
+import numpy
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
 from tokenizers import Tokenizer
@@ -37,6 +40,18 @@ def windows(length: int, size: int) -> Iterator[tuple[range, range]]:
         stop = end if end == length else end - margin
         yield range(start, end), range(done, stop)
         done = stop
+
+
+def as_batch(rows: Sequence[IndexedTokenList]) -> dict[str, torch.Tensor]:
+    """The output of `WordpieceIndexer`, as (sentences, pieces) tensors padded with zeros."""
+    lengths = numpy.array([len(row["piece_ids"]) for row in rows])
+    real = numpy.arange(lengths.max()) < lengths[:, None]
+    tensors = {}
+    for key in rows[0]:
+        padded = numpy.zeros(real.shape, numpy.int64)
+        padded[real] = list(chain.from_iterable(row[key] for row in rows))
+        tensors[key] = torch.from_numpy(padded)
+    return tensors
 
 
 @TokenIndexer.register("srl_wordpieces")
@@ -81,21 +96,28 @@ class WordpieceIndexer(TokenIndexer):
         """The tokenizer has its own vocabulary."""
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        words = [token.ensure_text() for token in tokens]
-        encoding = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
-        pieces = list(zip(cast(list[int], encoding.word_ids), encoding.ids, strict=True))
-        if vanished := set(range(len(words))).difference(word for word, _ in pieces):
-            pieces += [(word, self._stand_in) for word in vanished]
-            pieces.sort(key=lambda piece: piece[0])
+        return self.index_sentences([[token.ensure_text() for token in tokens]])[0]
 
+    def index_sentences(self, sentences: Sequence[Sequence[str]]) -> list[IndexedTokenList]:
+        """A word's pieces do not depend on its neighbours, so each distinct word is split once."""
+        distinct = list(dict.fromkeys(chain.from_iterable(sentences)))
+        encoding = self._tokenizer.encode(distinct, is_pretokenized=True, add_special_tokens=False)
+        found: list[list[int]] = [[] for _ in distinct]
+        for word, piece in zip(cast(list[int], encoding.word_ids), encoding.ids, strict=True):
+            found[word].append(piece)
+        pieces = {word: own or [self._stand_in] for word, own in zip(distinct, found, strict=True)}
+        return [self._in_windows([pieces[word] for word in words]) for words in sentences]
+
+    def _in_windows(self, word_pieces: list[list[int]]) -> IndexedTokenList:
+        ids = list(chain.from_iterable(word_pieces))
+        numbers = [number for number, own in enumerate(word_pieces, start=1) for _ in own]
         indexed = self.get_empty_token_list()
-        for window, own in windows(len(pieces), self._window):
-            ids = [*self._prefix, *(pieces[i][1] for i in window), *self._suffix]
-            indexed["piece_ids"] += ids
-            indexed["positions"] += range(1, len(ids) + 1)
-            indexed["word_numbers"] += [0] * len(self._prefix)
-            indexed["word_numbers"] += [pieces[i][0] + 1 if i in own else 0 for i in window]
-            indexed["word_numbers"] += [0] * len(self._suffix)
+        for window, own in windows(len(ids), self._window):
+            before = [0] * (len(self._prefix) + own.start - window.start)
+            after = [0] * (len(self._suffix) + window.stop - own.stop)
+            indexed["piece_ids"] += self._prefix + ids[window.start : window.stop] + self._suffix
+            indexed["positions"] += range(1, len(before) + len(own) + len(after) + 1)
+            indexed["word_numbers"] += before + numbers[own.start : own.stop] + after
         return indexed
 
     def get_empty_token_list(self) -> IndexedTokenList:

@@ -97,6 +97,8 @@ class Segmenter:
                     f"Raw text in the language {self._language!r} cannot be split into words. "
                     f"{remedy}, or give 'tokens'."
                 ) from error
+            # A new word's shape, prefix and so on take longer to find than its bounds.
+            self._tokenizer.vocab.lex_attr_getters = {}
         return self._tokenizer
 
 

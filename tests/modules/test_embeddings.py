@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer, BertModel
 
 from srl_plugins.corpus import Sentence
+from srl_plugins.modules.precision import computing_in
 from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.word_vectors import LowercaseFirstIndexer
 from srl_plugins.modules.wordpieces import WordpieceIndexer, windows
@@ -125,7 +126,7 @@ def test_the_cache_tells_weights_layers_pooling_and_precision_apart(tiny_bert, t
     next(changed.parameters()).data += 1
     for each in encoder(), encoder(), changed, encoder(pooling="mean"), encoder(mixed_layers=2):
         embedded(tiny_bert, ["owls"], each)
-    with torch.autocast("cpu", torch.bfloat16):
+    with computing_in("bfloat16", torch.device("cpu")):
         embedded(tiny_bert, ["owls"], encoder())
     assert len(list(tmp_path.iterdir())) == 5
     assert len(embedded(tiny_bert, ["o", "wls"], encoder())) == 2

@@ -9,6 +9,7 @@ from srl_plugins.modules.biaffine import RoleBiaffine, with_bias_coordinate
 from srl_plugins.modules.mixture import mix
 from srl_plugins.modules.path_encoder import PathEncoder
 from srl_plugins.modules.span_layers import SpanProjection, SpanVectors
+from srl_plugins.modules.span_scorer import SpanScorer
 from srl_plugins.modules.transformer_encoder import TransformerEncoder
 from srl_plugins.modules.tree_gcn import adjacency
 from srl_plugins.structures.predicates import Predicates
@@ -94,3 +95,13 @@ def test_the_graph_sums_its_trees_in_both_directions():
     trees = [[Tree((0, 1, 1), "___", (1, 0.5, 0.25)), Tree((2, 0, 2), "___", (0.125, 1, 1))]]
     assert adjacency(trees, 3, True)[0].tolist() == [[0, 0.625, 0.25], [0.625, 0, 1], [0.25, 1, 0]]
     assert adjacency(trees, 3, False)[0].tolist() == [[0, 2, 1], [2, 0, 1], [1, 1, 0]]
+
+
+@pytest.mark.parametrize("words", [1, 3, 9])
+def test_span_scores_by_width_equal_those_of_training(words):
+    torch.manual_seed(0)
+    scorer = SpanScorer(6, roles=2, max_width=4, attention=False, dropout=0)
+    states, mask = torch.randn(2, words, 6), torch.ones(2, words, dtype=torch.bool)
+    _, gathered = scorer.train().candidates(states, mask)
+    _, sliced = scorer.eval().candidates(states, mask)
+    torch.testing.assert_close(sliced, gathered)

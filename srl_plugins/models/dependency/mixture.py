@@ -15,7 +15,7 @@ from srl_plugins.models.dependency.transformer import RoleScorer
 from srl_plugins.models.srl import Encoded
 from srl_plugins.modules.mixture import OBJECTIVES, MixtureWeights, mix
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.precision import autocast
+from srl_plugins.modules.precision import computing_in
 from srl_plugins.structures.hop_patterns import expected_hop_patterns, window_patterns
 from srl_plugins.structures.predicates import Predicates
 
@@ -68,7 +68,7 @@ class MixtureModel(SyntaxAwareModel):
         vectors = self.role_projection(encoded.states)
 
         def score(predicates: Predicates) -> Tensor:
-            with autocast("float32", heads.device):
+            with computing_in("float32", heads.device):
                 masses = expected_hop_patterns(heads, predicates, *self._window)
             weights = self.mixture_weights(masses)
             if batch.supervised:

@@ -1,0 +1,66 @@
+import pytest
+import torch
+from transformers import AutoModel, BertConfig, RobertaConfig
+
+from srl_plugins.modules.packed_bert import Int8Linear, PackedBert
+from srl_plugins.modules.precision import computing_in
+from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
+
+CPU = torch.device("cpu")
+SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4, "vocab_size": 50}
+
+
+def windows(lengths):
+    attended = (torch.arange(max(lengths)) < torch.tensor(lengths).unsqueeze(1)).long()
+    return torch.randint(5, 50, attended.shape) * attended, attended
+
+
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+@pytest.mark.parametrize("family", [BertConfig, RobertaConfig])
+def test_it_computes_what_transformers_does(family, precision):
+    torch.manual_seed(0)
+    model = AutoModel.from_config(
+        family(num_hidden_layers=3, initializer_range=0.2, **SIZES)
+    ).eval()
+    for name, weights in model.named_parameters():
+        if name.endswith("bias"):
+            torch.nn.init.normal_(weights, std=0.2)
+    ids, attended = windows([7, 1, 300, 7, 3, 12])
+    states = model(ids, attention_mask=attended, output_hidden_states=True).hidden_states
+    expected = torch.cat(states[-2:], dim=-1)[attended.bool()]
+    found = PackedBert(model, precision)(ids, attended, last_layers=2)[attended.bool()]
+    assert ((found - expected).norm(dim=1) / expected.norm(dim=1)).max() < 0.1
+
+
+def test_an_int8_row_does_not_depend_on_the_others():
+    torch.manual_seed(0)
+    layer = Int8Linear(torch.randn(8, 16), bias := torch.randn(8))
+    rows = torch.randn(3, 16) * torch.tensor([[1], [1000], [0]])
+    assert torch.equal(layer(rows)[:1], layer(rows[:1]))
+    assert torch.equal(layer(rows)[2], bias)
+
+
+@pytest.mark.parametrize("change", ["training", "loading"])
+def test_its_copy_follows_the_weights(change, tiny_bert):
+    encoder = PretrainedEncoder(str(tiny_bert)).eval()
+    inputs = torch.tensor([[[2, 5, 3]], [[1, 2, 3]], [[0, 1, 0]]])
+    with torch.no_grad(), computing_in("int8", CPU):
+        before = encoder(*inputs)
+        weights = {k: v + 1 if "query" in k else v * 3 for k, v in encoder.state_dict().items()}
+        if change == "loading":
+            encoder.load_state_dict(weights)
+        else:
+            for name, parameter in encoder.train().named_parameters():
+                parameter.copy_(weights[name])
+            encoder.eval()
+        fresh = PretrainedEncoder(str(tiny_bert)).eval()
+        fresh.load_state_dict(weights)
+        assert torch.equal(encoder(*inputs), fresh(*inputs))
+        assert not torch.equal(encoder(*inputs), before)
+
+
+def test_training_in_int8_still_reaches_the_encoder(tiny_bert):
+    encoder = PretrainedEncoder(str(tiny_bert))
+    with computing_in("int8", CPU):
+        encoder(*torch.tensor([[[2, 5, 3]], [[1, 2, 3]], [[0, 1, 0]]]))[0, 0, 0].backward()
+    assert encoder.transformer.encoder.layer[0].output.dense.weight.grad.any()

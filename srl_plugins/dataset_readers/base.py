@@ -43,6 +43,7 @@ class SentenceReader(DatasetReader):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        self._set_distributed_info(None)  # srl_trainer deals out batches, and not sentences
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.encoding = encoding
         self.max_words = max_words

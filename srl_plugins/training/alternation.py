@@ -23,6 +23,7 @@ class AlternatingLoader(DataLoader):
 
     def __init__(self, srl: DataLoader, treebanks: Sequence[DataLoader]) -> None:
         self._srl, self._treebanks = srl, treebanks
+        self.loaders = (srl, *treebanks)
 
     def __len__(self) -> int:
         return len(self._srl)
@@ -35,15 +36,15 @@ class AlternatingLoader(DataLoader):
             yield batch
 
     def iter_instances(self) -> Iterator[Instance]:
-        for loader in (self._srl, *self._treebanks):
+        for loader in self.loaders:
             yield from loader.iter_instances()
 
     def index_with(self, vocab: Vocabulary) -> None:
-        for loader in (self._srl, *self._treebanks):
+        for loader in self.loaders:
             loader.index_with(vocab)
 
     def set_target_device(self, device: torch.device) -> None:
-        for loader in (self._srl, *self._treebanks):
+        for loader in self.loaders:
             loader.set_target_device(device)
 
 

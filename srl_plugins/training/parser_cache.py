@@ -4,6 +4,8 @@ import copy
 import json
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,8 @@ import torch
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params, Tqdm
 from allennlp.common.meta import META_NAME, Meta
-from allennlp.common.util import prepare_environment
+from allennlp.common.plugins import import_plugins
+from allennlp.common.util import is_distributed, prepare_environment
 from allennlp.models import archive_model
 from filelock import FileLock
 from more_itertools import chunked
@@ -63,7 +66,7 @@ class ParserCache:
                     own[f"{split}_data_path"] = str(folder / f"{split}.conllu")
                     bare = (Sentence(sentence.words, tree=sentence.tree) for sentence in sentences)
                     write_corpus(own[f"{split}_data_path"], bare, conllu.NAME)
-            _train(Params(own), folder).replace(archive)
+            (_train_apart if is_distributed() else _train)(own, folder).replace(archive)
         return archive
 
     def parses(self, archive: Path, sentences: Sequence[Sentence], name: str) -> list[Tree]:
@@ -85,8 +88,15 @@ class ParserCache:
         return [Tree(*map(tuple, row)) for row in json.loads(path.read_text(encoding="utf-8"))]
 
 
-def _train(params: Params, folder: Path) -> Path:
+def _train_apart(config: dict[str, Any], folder: Path) -> Path:
+    """In a distributed worker's own process, a trainer would wait for the other workers."""
+    with ProcessPoolExecutor(1, get_context("spawn"), import_plugins) as process:
+        return process.submit(_train, config, folder).result()
+
+
+def _train(config: dict[str, Any], folder: Path) -> Path:
     """What `allennlp train --recover` does, without taking over this process's log files."""
+    params = Params(config)
     params.to_file(str(folder / "config.json"))
     Meta.new().to_file(folder / META_NAME)
     params.pop("evaluation", None)

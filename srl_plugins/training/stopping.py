@@ -5,6 +5,8 @@ from typing import Any, Optional
 
 from allennlp.training.metric_tracker import MetricTracker
 
+from srl_plugins.training.distributed import primary_value
+
 
 class StepTracker(MetricTracker):
     """AllenNLP's tracker of the best epoch, which also knows how many steps have been taken."""
@@ -23,6 +25,10 @@ class StepTracker(MetricTracker):
         self._min_steps, self._max_steps = min_steps, max_steps
         self._step_patience = step_patience
         self._best_step: Optional[int] = None
+
+    def combined_score(self, metrics: dict[str, float]) -> float:
+        # Workers may round differently, and one that stopped alone would leave the rest waiting.
+        return primary_value(super().combined_score(metrics))
 
     def add_metrics(self, metrics: dict[str, float]) -> None:
         super().add_metrics(metrics)

@@ -7,11 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Optional, Union
 
+import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader, TensorDict
 from allennlp.models import Model
-from allennlp.nn.parallel import DdpAccelerator
+from allennlp.nn.parallel import DdpAccelerator, TorchDdpAccelerator
 from allennlp.training import Checkpointer, GradientDescentTrainer, Trainer, TrainerCallback
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler, PolynomialDecay
 from allennlp.training.momentum_schedulers import MomentumScheduler
@@ -21,6 +22,7 @@ from allennlp.training.trainer import TrainerCheckpoint
 from torch.nn.utils import clip_grad_norm_
 
 from srl_plugins.training.checkpointer import AtomicCheckpointer, save_atomically
+from srl_plugins.training.distributed import deal_out_batches
 from srl_plugins.training.random_state import get_random_state, set_random_state
 from srl_plugins.training.stopping import StepTracker
 
@@ -98,6 +100,14 @@ class SrlTrainer(GradientDescentTrainer):
         ddp_accelerator: Optional[DdpAccelerator] = None,
         **kwargs: Any,
     ) -> Trainer:
+        if kwargs.get("distributed"):
+            deal_out_batches(kwargs["data_loader"])
+            # A batch without predicates, or a treebank's, reaches only some of the weights.
+            ddp_accelerator = ddp_accelerator or TorchDdpAccelerator(
+                find_unused_parameters=True, cuda_device=kwargs["cuda_device"]
+            )
+            if rank := torch.distributed.get_rank():  # for dropout masks of its own
+                torch.manual_seed(torch.initial_seed() + rank)
         return super().from_partial_objects(
             max_steps=max_steps,
             min_steps=min_steps,

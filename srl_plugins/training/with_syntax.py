@@ -1,5 +1,6 @@
 """The training run of the models that use other treebanks."""
 
+import json
 import re
 import shutil
 from collections.abc import Mapping, Set
@@ -16,6 +17,7 @@ from allennlp.common.from_params import create_kwargs
 from allennlp.common.util import int_to_device, is_distributed
 from allennlp.data import DataLoader
 from allennlp.models import Model
+from allennlp.models.archival import CONFIG_NAME
 
 from srl_plugins.archive import stored_files
 from srl_plugins.corpus import Tree
@@ -45,7 +47,7 @@ class TrainWithSyntax(TrainModel):
     @classmethod
     def from_params(cls, params: Params, **extras: Any) -> TrainModel:  # type: ignore[override]
         if is_distributed():
-            raise ConfigurationError("srl_with_syntax trains in one process; remove 'distributed'.")
+            _restore_vocabulary(params, extras["serialization_dir"])
         parsers, treebanks = _named(params, "parsers"), _named(params, "treebanks")
         _check_model(params, parsers, treebanks)
         test_sets = params.pop("held_out", [], keep_as_dict=True)
@@ -83,6 +85,12 @@ class TrainWithSyntax(TrainModel):
         if isinstance(run.model, ExpHdpModel):
             run.model.training_trees = trees
         return run
+
+
+def _restore_vocabulary(params: Params, serialization_dir: str) -> None:
+    """AllenNLP hands its workers a vocabulary without the treebanks, so each builds its own."""
+    config = json.loads(Path(serialization_dir, CONFIG_NAME).read_text(encoding="utf-8"))
+    params["vocabulary"] = config.get("vocabulary", {})
 
 
 def _named(params: Params, key: str) -> dict[str, Any]:

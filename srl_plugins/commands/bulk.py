@@ -1,0 +1,32 @@
+"""`allennlp srl-bulk`."""
+
+import argparse
+import json
+from dataclasses import fields
+
+from allennlp.commands import Subcommand
+
+from srl_plugins.commands.common import SrlCommand, at_least
+from srl_plugins.integrations.bulk import INPUT_FORMATS, BulkJob
+
+
+@Subcommand.register("srl-bulk")
+class Bulk(SrlCommand):
+    """Label JSON lines or Parquet with a pool of Ray workers."""
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        add = parser.add_argument
+        add("archive", help="a model.tar.gz")
+        add("source", help="a file or folder, with the keys that predict takes")
+        add("destination", help="a new folder, for shards of JSON lines")
+        add("--format", dest="input_format", choices=INPUT_FORMATS, help="of the source")
+        add("--address", help="of a Ray cluster; by default Ray starts on this machine")
+        add("--workers", type=at_least(1), help="by default as many as there is room for")
+        add("--threads", type=at_least(1), default=BulkJob.threads, help="of each worker")
+        add("--gpus-per-worker", type=float, help="by default 1 if there are GPUs")
+        add("--shard-size", type=at_least(1), default=BulkJob.shard_size, help="in inputs")
+        add("--predictor-args", type=json.loads, default={}, help="a JSON object, as for predict")
+
+    def run(self, args: argparse.Namespace) -> None:
+        BulkJob(**{own.name: getattr(args, own.name) for own in fields(BulkJob)}).run(args.address)
+        print(f"The frames are in {args.destination}.")

@@ -1,0 +1,91 @@
+"""The Ray Data pipeline of a `BulkJob`. The underscore keeps AllenNLP from importing it."""
+
+import json
+import posixpath
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pyarrow
+import ray
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.file_utils import cached_path
+from allennlp.predictors import Predictor
+from pyarrow.fs import FileType
+
+from srl_plugins.integrations._ray_files import Lines, Shards
+from srl_plugins.integrations.bulk import SPARE_CORES, BulkJob
+
+_INPUT_KEYS = ("id", "sentence", "tokens", "text", "predicates", "heads", "deprels")
+
+
+class Labeller:
+    def __init__(self, archive: Any, job: BulkJob) -> None:
+        torch.set_num_threads(job.threads)
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, "model.tar.gz")
+            path.write_bytes(ray.get(archive))
+            device = 0 if ray.get_gpu_ids() else -1
+            self._predictor = Predictor.from_path(path, cuda_device=device, **job.predictor_args)
+
+    def __call__(self, rows: pyarrow.Table) -> pyarrow.Table:
+        if "line" in rows.column_names:
+            lines = (line.decode(errors="surrogateescape") for line in rows["line"].to_pylist())
+            records = self._predictor.predict_batch_json(
+                list(map(self._predictor.load_line, lines))
+            )
+            places = rows["place"].to_pylist()
+            records = [{"id": at} | record for at, record in zip(places, records, strict=True)]
+        else:
+            records = self._predictor.predict_batch_json(rows.to_pylist())
+        return pyarrow.table({"record": [json.dumps(r, default=str) + "\n" for r in records]})
+
+
+def label_files(job: BulkJob) -> None:
+    shards = Shards(_absolute(job.destination), file_format="jsonl")
+    if shards.filesystem.get_file_info(shards.path).type != FileType.NotFound:
+        raise ConfigurationError(f"{job.destination} exists. Name a new folder for the shards.")
+    archive = Path(cached_path(job.archive))
+    if archive.is_dir():
+        raise ConfigurationError(f"{job.archive} is a folder. Give its model.tar.gz.")
+    Predictor.from_path(archive, **job.predictor_args)  # a worker's error would be buried in logs
+    workers, resources = _pool(job)
+    _inputs(job).repartition(target_num_rows_per_block=job.shard_size).map_batches(
+        Labeller,
+        fn_constructor_args=(ray.put(archive.read_bytes()), job),
+        batch_format="pyarrow",
+        batch_size=job.shard_size,
+        compute=ray.data.ActorPoolStrategy(size=workers),
+        **resources,
+    ).write_datasink(shards)
+    shards.filesystem.create_dir(shards.path)
+    shards.filesystem.open_output_stream(posixpath.join(shards.path, "_SUCCESS")).close()
+
+
+def _inputs(job: BulkJob) -> ray.data.Dataset:
+    source = _absolute(job.source)
+    named_parquet = source.endswith(".parquet") or any(Path(source).rglob("*.parquet"))
+    if (job.input_format or ("parquet" if named_parquet else "jsonl")) == "jsonl":
+        return ray.data.read_datasource(Lines(source))
+    table = ray.data.read_parquet(source)
+    if "id" not in table.columns():
+        raise ConfigurationError(f"{job.source} needs an 'id' column, since shards have no order.")
+    return table.select_columns([key for key in _INPUT_KEYS if key in table.columns()])
+
+
+def _pool(job: BulkJob) -> tuple[int, dict[str, float]]:
+    """How many workers, and what each reserves."""
+    cores, gpus = (ray.cluster_resources().get(kind, 0) for kind in ("CPU", "GPU"))
+    cores -= SPARE_CORES
+    share = min(gpus, 1) if job.gpus_per_worker is None else job.gpus_per_worker
+    room = int(min(cores / job.threads, gpus / share if share else cores))
+    if (job.workers or 1) > room:
+        raise ConfigurationError(
+            f"{cores:g} cores and {gpus:g} GPUs have room for only {room} such workers."
+        )
+    return job.workers or room, {"num_cpus": job.threads, "num_gpus": share}
+
+
+def _absolute(location: str) -> str:
+    return location if "://" in location else str(Path(location).expanduser().absolute())

@@ -1,0 +1,41 @@
+"""`python -m benchmarks FOLDER`: measures everything, and prints Markdown tables."""
+
+import argparse
+import logging
+from pathlib import Path
+
+from benchmarks import commands, prediction, scoring, training
+from benchmarks.setting import Setting
+from srl_plugins.reports.table import render_tables
+
+SECTIONS = {
+    "prediction": prediction.speed,
+    "accuracy": prediction.accuracy,
+    "training": training.against_srl_bert,
+    "models": training.every_model,
+    "frozen": training.frozen_encoder,
+    "long-batch": training.long_batch,
+    "start": commands.start_up,
+    "scaling": commands.scaling,
+    "scoring": scoring.speed,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "folder", type=Path, help="holds the runs span_fast and mixture_fast; missing ones train"
+    )
+    parser.add_argument("--device", type=int, default=-1, help="a GPU's number, or -1 for the CPU")
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    args = parser.parse_args()
+    logging.basicConfig(level=logging.WARNING)
+    setting = Setting(args.folder.resolve(), args.device)
+    setting.train_missing_recipes()
+    print(setting.description(), end="\n\n")
+    for name in args.only:
+        print(render_tables(SECTIONS[name](setting), "markdown"), flush=True)
+
+
+if __name__ == "__main__":
+    main()

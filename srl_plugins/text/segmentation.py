@@ -46,7 +46,7 @@ class Segmenter:
         plain = re.sub(r"\s", " ", text.translate(STRAIGHT_QUOTES))
         if self._language not in UNSPACED_LANGUAGES:
             plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
-        spans = [(t.idx, t.idx + len(t)) for t in self._spacy()(plain) if not t.is_space]
+        spans = [(t.idx, t.idx + len(t)) for t in self._spacy()(plain) if plain[t.idx] != " "]
         return self._join_hyphens(text, _join_exclamations(text, spans))
 
     def sentences(self, text: str) -> Iterator[list[Span]]:

@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given, strategies
 
 from srl_plugins.text.conventions import Conventions
 from srl_plugins.text.segmentation import Segmenter
+
+ENGLISH = Segmenter("en")
 
 
 def words(text, language="en", **options):
@@ -38,3 +41,8 @@ def test_raw_text_is_spelt_as_in_a_penn_corpus():
     text = '"Go" (now)'
     spelt = [penn.spell(text, *span) for span in Segmenter("en").words(text)]
     assert spelt == ["``", "Go", "''", "-LRB-", "now", "-RRB-"]
+
+
+@given(strategies.text(" \t\r\n\xa0\u2029ab.'-"))
+def test_words_hold_all_of_the_text_but_its_spaces(raw):
+    assert "".join(raw[start:end] for start, end in ENGLISH.words(raw)) == "".join(raw.split())

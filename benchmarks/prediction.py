@@ -18,6 +18,7 @@ from benchmarks.setting import RECIPES, Setting
 from srl_plugins import analysis
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.modules.packed_bert import PackedBert
+from srl_plugins.modules.precision import cpu_multiplies_int8, float_precision
 from srl_plugins.reports.table import Table, percent
 
 _FLOOR_BATCH_SIZE = 32
@@ -25,7 +26,7 @@ _FLOOR_BATCH_SIZE = 32
 
 def speed(setting: Setting) -> Iterator[Table]:
     cases: dict[str, Case] = {"srl_bert float32": partial(srl_bert.predicting, setting)}
-    for precision in _precisions(setting):
+    for precision in _native_precisions(setting):
         cases[f"encoder {precision}"] = partial(_bare_encoder, setting, precision)
         if precision != "float32" and setting.cuda_device < 0:
             cases[f"packed_encoder {precision}"] = partial(_bare_encoder, setting, precision, True)
@@ -107,3 +108,9 @@ def _dev_scores(setting: Setting, recipe: str) -> Iterator[Figures]:
 
 def _precisions(setting: Setting) -> list[str]:
     return ["float32", "bfloat16", *(["int8"] if setting.cuda_device < 0 else [])]
+
+
+def _native_precisions(setting: Setting) -> list[str]:
+    """An emulated precision gives its usual scores, but a time that says nothing."""
+    native = {"float32", float_precision(setting.device), cpu_multiplies_int8() and "int8"}
+    return [precision for precision in _precisions(setting) if precision in native]

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
 
+from srl_plugins.modules.precision import cpu_multiplies_int8
 from srl_plugins.structures.batching import group_under_budget
 
 _BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
@@ -27,15 +28,21 @@ def quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Int8Linear:
-    """Each piece's vector has its own scale, so its result does not depend on its batch."""
+    """Each piece's vector has its own scale, so its result does not depend on its batch.
+
+    A CPU without the instructions for it multiplies the same integers in float32.
+    """
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         self._weight, self._scales = (part.T for part in quantize_rows(weight))
-        self._bias = bias
+        self._bias, self._multiply = bias, torch._int_mm
+        if not cpu_multiplies_int8():
+            self._weight, self._multiply = self._weight.float(), torch.mm
 
     def __call__(self, inputs: Tensor) -> Tensor:
         values, scales = quantize_rows(inputs)
-        products = torch._int_mm(values, self._weight).float().mul_(self._scales)
+        products = self._multiply(values.to(self._weight.dtype), self._weight)
+        products = products.float().mul_(self._scales)
         return torch.addcmul(self._bias, products, scales, out=products)
 
 

@@ -24,10 +24,15 @@ def float_precision(device: torch.device) -> str:
     return "bfloat16" if fast else "float32"
 
 
+def cpu_multiplies_int8() -> bool:
+    """Without AVX-512 VNNI, torch's int8 product is a plain loop, far slower than float32's."""
+    return _cpu_has("avx512_vnni")
+
+
 @cache
 def automatic_precision(device: torch.device, allows_int8: bool = False) -> str:
-    """torch's int8 product is fast with AVX-512 VNNI. It is not known to beat AMX's bfloat16."""
-    fast_int8 = device.type == "cpu" and _cpu_has("avx512_vnni") and not _cpu_has("amx_bf16")
+    """int8 is not known to beat AMX's bfloat16."""
+    fast_int8 = device.type == "cpu" and cpu_multiplies_int8() and not _cpu_has("amx_bf16")
     precision = "int8" if allows_int8 and fast_int8 else float_precision(device)
     logger.info("Precision on %s: %s", device, precision)
     return precision

@@ -100,6 +100,8 @@ def _lines_by_file(location: StrPath, encoding: str) -> dict[int, list[tuple[str
                     "'chtb_001.fid 0 2 gold 喜欢.01 ----- 0:1-ARG0 2:0-rel'"
                 )
             lines[int(file[1])].append((f"{path}, line {number}", fields))
+    if not lines:
+        raise CorpusError(f"{location}: the file is empty")
     return lines
 
 

@@ -64,7 +64,7 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
     except (OSError, EOFError, LookupError, zlib.error) as error:
         raise CorpusError(f"{path}: cannot be read ({error})") from None
     # Joined files have a mark at the start of each part.
-    return re.sub(r"(?m)^\ufeff", "", re.sub(r"\r+\n?", "\n", text))
+    return re.sub(r"(?m)^\ufeff", "", re.sub(r"\r+\n|\r", "\n", text))
 
 
 def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[Block]:

@@ -40,6 +40,12 @@ def test_a_bad_proposition_names_its_line(line, cause, tmp_path):
         list(read_chinese_propbank(tmp_path / "cpb", TREES))
 
 
+def test_a_file_without_propositions_is_refused(tmp_path):
+    (tmp_path / "cpb").write_text("\n")
+    with pytest.raises(CorpusError, match="cpb: the file is empty"):
+        list(read_chinese_propbank(tmp_path / "cpb", TREES))
+
+
 def test_a_chain_does_not_resolve_to_the_phrase_around_the_predicate(tmp_path):
     tree = "( (NP (CP (IP (NP (-NONE- *T*)) (VP (VV 来))) (DEC 的)) (NP (NN 人))) )"
     (tmp_path / "chtb_001.fid").write_text(tree, encoding="gb18030")

@@ -85,6 +85,7 @@ def test_a_written_file_reads_the_same(name, tmp_path):
     "save",
     [
         pytest.param(lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode(), id="windows"),
+        pytest.param(lambda text: text.replace("\n", "\r").encode(), id="carriage returns"),
         pytest.param(lambda text: text.replace("\n", "  \n").encode(), id="trailing spaces"),
         pytest.param(lambda text: ("\n" + text.replace("\n\n", "\n\n\n")).encode(), id="gaps"),
         pytest.param(lambda text: text.rstrip().encode(), id="no final line end"),

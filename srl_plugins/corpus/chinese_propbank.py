@@ -25,7 +25,7 @@ SPLITS = {
     "all": (range(10_000),),
 }
 
-_FILE_NUMBER = re.compile(r"chtb_(\d+)", re.IGNORECASE)
+_FILE_NUMBER = re.compile(r"chtb_(\d{1,9})", re.IGNORECASE)
 _SENTENCE = re.compile(r"<S\b[^>]*>(.*?)</S>", re.DOTALL | re.IGNORECASE)
 _LABELLED = re.compile(r"(\d+:\d+(?:[*,;]\d+:\d+)*)-(.+)")
 
@@ -119,6 +119,8 @@ def _parses(path: Path, encoding: str) -> Iterator[_Parse]:
         for part, tree in enumerate(trees):
             if not isinstance(tree, Tree):
                 raise CorpusError(f"{path}, line {line}: {tree!r} stands outside any tree")
+            if any(len(node) > 1 and str in map(type, node) for node in tree.subtrees()):
+                raise CorpusError(f"{path}, line {line}: a word lacks its own (TAG word) brackets")
             tagged = tree.pos()
             yield _Parse(
                 tree,

@@ -12,6 +12,8 @@ from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source, Tree
 EMPTY = ("_", "-", "")
 UNKNOWN_RELATION = "_"
 
+_MEND_ROW = "; add the missing cells or remove the extra ones"
+
 
 def split_cells(line: str) -> list[str]:
     """Tabs separate cells, so that a word may hold a space. A line without tabs uses spaces."""
@@ -63,14 +65,14 @@ class Table:
             for index, width in enumerate(widths):
                 if width not in usual:
                     raise self.error(
-                        index, f"the row has {width} columns, and most have {usual[0]}"
+                        index, f"the row has {width} columns, and most have {usual[0]}{_MEND_ROW}"
                     )
         for index, row in enumerate(self.rows):
             if len(row) != fixed + predicates:
                 due = f"{fixed + predicates} are due"
                 if predicates:
                     due += f" ({fixed}, and one for each of the sentence's {predicates} predicates)"
-                raise self.error(index, f"the row has {len(row)} columns where {due}")
+                raise self.error(index, f"the row has {len(row)} columns where {due}{_MEND_ROW}")
 
     def tree(self, head_column: int, relation_column: int) -> Tree | None:
         heads = self.column(head_column)
@@ -81,7 +83,7 @@ class Table:
                 raise self.error(
                     index,
                     f"the head {head!r} in column {head_column + 1} is not a number "
-                    f"from 0 to {len(heads)}",
+                    f"from 0 to {len(heads)}; give the head's ID, or 0 for a root",
                 )
         return Tree(tuple(map(int, heads)), self.column(relation_column))
 

@@ -1,9 +1,12 @@
 """Finding corpus files, and splitting them into blocks of lines."""
 
 import glob
+import os
 import re
+import tempfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,6 +14,8 @@ from pathlib import Path
 from xopen import xopen
 
 StrPath = str | PathLike[str]
+
+PARTIAL_PREFIX = ".partial-"
 
 
 class CorpusError(ValueError):
@@ -65,6 +70,23 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
         raise CorpusError(f"{path}: cannot be read ({error})") from None
     # Joined files have a mark at the start of each part.
     return re.sub(r"(?m)^\ufeff", "", re.sub(r"\r+\n|\r", "\n", text))
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """A file of the same name to write, which takes the place of `path` once it is whole."""
+    if Path(path).exists() and not Path(path).is_file():  # such as a pipe
+        yield Path(path)
+        return
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"Cannot write {path}: there is no such folder.")
+    with tempfile.TemporaryDirectory(prefix=PARTIAL_PREFIX, dir=target.parent) as scratch:
+        staged = Path(scratch, Path(path).name)
+        yield staged
+        with staged.open("r+b") as file:
+            os.fsync(file.fileno())
+        staged.replace(target)
 
 
 def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[Block]:

@@ -1,7 +1,6 @@
 """Telling the formats apart, and reading and writing any of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Protocol
 
 from xopen import xopen
@@ -15,9 +14,20 @@ from srl_plugins.corpus import (
     predictions,
     universal_propositions,
 )
-from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
+from srl_plugins.corpus.files import (
+    Block,
+    CorpusError,
+    StrPath,
+    corpus_files,
+    read_blocks,
+    replacing,
+)
 from srl_plugins.corpus.roles import Spelling, long_role, short_role
 from srl_plugins.corpus.sentence import Sentence
+
+
+class UnknownFormatError(CorpusError):
+    """No line of a file fits any format."""
 
 
 class Format(Protocol):
@@ -88,7 +98,7 @@ def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str)
     text = "".join(FORMATS[format_name].render(sentence, spell) for sentence in sentences)
     if format_name == gold_conll.CONLL2012.NAME:
         text = gold_conll.with_documents_closed(text)
-    with xopen(Path(path), "wb", threads=0) as file:
+    with replacing(path) as staged, xopen(staged, "wb", threads=0) as file:
         file.write(text.encode("utf-8"))
 
 
@@ -104,7 +114,7 @@ def _own_spelling(sentences: Sequence[Sentence], format_name: str) -> Spelling |
 def _best_format(path: StrPath, blocks: Sequence[Block], expected_format: str | None) -> Format:
     """The format that most lines fit, so that a broken row does not change the answer."""
     if not blocks:
-        raise CorpusError(f"{path}: the file is empty")
+        raise CorpusError(f"{path}: the file is empty; give another, or take it out of the folder")
     sample = blocks[:: 1 + len(blocks) // _SAMPLED_BLOCKS]
     votes = {name: sum(map(format.fitting_lines, sample)) for name, format in FORMATS.items()}
     best = max(votes, key=votes.__getitem__)
@@ -112,4 +122,5 @@ def _best_format(path: StrPath, blocks: Sequence[Block], expected_format: str | 
         return FORMATS[best]
     if expected_format:
         return FORMATS[expected_format]
-    raise blocks[0].error(0, f"the file is in none of the known formats ({', '.join(FORMATS)})")
+    cause = f"the file is in none of the known formats ({', '.join(FORMATS)}); convert it to one"
+    raise UnknownFormatError(*blocks[0].error(0, cause).args)

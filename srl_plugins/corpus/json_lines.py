@@ -31,10 +31,13 @@ def parse_lines(
     sentences: list[Sentence] = []
     for offset, line in enumerate(block.lines):
         try:
-            sentences += read(json.loads(line), block.path, block.line + offset)
+            value = json.loads(line)
+            if "\\u" in line:  # an escape can spell half a character, which no file can hold
+                json.dumps(value, ensure_ascii=False).encode("utf-8")
+            sentences += read(value, block.path, block.line + offset)
         except json.JSONDecodeError as error:
             raise block.error(offset, f"not JSON ({error.msg}, column {error.colno})") from None
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise block.error(offset, str(error)) from None
     return sentences
 

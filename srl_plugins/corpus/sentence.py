@@ -22,6 +22,7 @@ class Frame:
     """A predicate and its arguments, which are in word order.
 
     `verb_pieces` (the `V` and `C-V` spans) and `lemma` are kept for writers; no score counts them.
+    `pos` is a model's word class for the predicate: `verb`, `noun` or `adjective`.
     """
 
     predicate: int
@@ -30,6 +31,7 @@ class Frame:
     lemma: str | None = field(default=None, compare=False)
     verb_pieces: tuple[Argument, ...] = field(default=(), compare=False)
     score: float = field(default=1.0, compare=False)
+    pos: str | None = field(default=None, compare=False)
 
     @classmethod
     def of_pieces(

@@ -6,6 +6,7 @@ from allennlp.data.fields import MetadataField
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.overlap import fingerprint
 from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.corpus.syntax_columns import constituents, tags
 from srl_plugins.modules import namespaces
 from srl_plugins.text.conventions import convention_evidence
 from srl_plugins.text.lexicon import lexicon_entry
@@ -31,6 +32,10 @@ class SentenceField(MetadataField):
                 counter[namespaces.WORD_ROLESETS][entry] += 1
         for relation in sentence.tree.relations if sentence.tree else ():
             counter[namespaces.RELATIONS][relation] += 1
+        for tag in filter(None, tags(sentence)):
+            counter[namespaces.TAGS][tag] += 1
+        for phrase in constituents(sentence):
+            counter[namespaces.CONSTITUENTS][phrase.role] += 1
         for vote in convention_evidence(sentence.words):
             counter[namespaces.CONVENTIONS][vote] += 1
         if sentence.source and sentence.source.short_roles:

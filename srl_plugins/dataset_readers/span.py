@@ -17,8 +17,8 @@ class SpanReader(SentenceReader):
     """Span corpora hold no dependency trees.
 
     Args:
-        gold_trees: the location of a treebank that holds every sentence, word for word. Only for a
-            model that has `gold_trees`.
+        gold_trees: the location of a treebank that holds every sentence, word for word. They are
+            `srl_span_joint`'s training targets, and the input of a model that has `gold_trees`.
     """
 
     family = "span roles"

@@ -1,5 +1,7 @@
 """The real files, against the counts that their description gives."""
 
+import re
+
 import pytest
 
 from srl_plugins.corpus import read_corpus
@@ -57,3 +59,29 @@ def test_the_span_files_hold_the_same_propositions(name):
 def test_treebank_counts(name, expected):
     trees = [sentence.tree for sentence in read_corpus(shared(f"data/{name}.gz"))]
     assert (len(trees), sum(len(tree.heads) for tree in trees)) == expected
+
+
+@pytest.mark.slow
+def test_every_file_has_the_counts_of_its_description():
+    """Its tables give sentences and words, and for roles predicates and arguments too."""
+    tables = shared("data/README.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| (\S+)\.(conll09|props|conllu) \|" + r" (\d+) \|" * 4, tables)
+    alike = {
+        "conll09": ["conll09"],
+        "props": ["props", "words-props", "conll05", "jsonlines", "trees.conllx", "*gold_conll"],
+        "conllu": ["conllu", "conllx"],
+    }
+    unread = {
+        path
+        for path in shared("data").rglob("*.gz")
+        if not path.name.endswith((".ids.gz", ".conllup.gz", ".tar.gz"))
+    }
+    for stem, kind, *figures in rows:
+        for path in [p for p in unread if any(p.match(f"{stem}.{s}.gz") for s in alike[kind])]:
+            sentences = list(read_corpus(path))
+            found = [len(sentences), sum(len(sentence.words) for sentence in sentences)]
+            if kind != "conllu" and "trees" not in path.name:
+                found += counts(sentences)[1:]
+            assert found == list(map(int, figures[: len(found)])), path
+            unread.remove(path)
+    assert not unread

@@ -14,9 +14,11 @@ from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 
-FORMAT_VERSION = 1
+# An archive states the oldest version that can read it. Version 2 adds 8-bit weights.
+PLAIN_FORMAT_VERSION = 1
+FORMAT_VERSION = COMPACT_FORMAT_VERSION = 2
 ASSETS = "assets"
-_FORMAT_ASSET = "srl_plugins"
+FORMAT_ASSET = "srl_plugins"
 _FORMAT_FILE = "format.json"
 
 
@@ -58,20 +60,27 @@ def asset_name(kind: str, source: str) -> str:
 
 
 def store_format_version(serialization_dir: Optional[str]) -> None:
-    def write(folder: Path) -> None:
-        content = json.dumps({"format_version": FORMAT_VERSION})
-        (folder / _FORMAT_FILE).write_text(content, encoding="utf-8")
-
-    with stored_files(serialization_dir, _FORMAT_ASSET, write):
+    with stored_files(serialization_dir, FORMAT_ASSET, _write_format_version):
         pass
 
 
+def set_format_version(serialization_dir: str, version: int) -> None:
+    _write_format_version(Path(serialization_dir, ASSETS, FORMAT_ASSET), version)
+
+
+def _write_format_version(folder: Path, version: int = PLAIN_FORMAT_VERSION) -> None:
+    (folder / _FORMAT_FILE).write_text(json.dumps({"format_version": version}), encoding="utf-8")
+
+
 def check_format_version(serialization_dir: str) -> None:
-    path = Path(serialization_dir, ASSETS, _FORMAT_ASSET, _FORMAT_FILE)
+    path = Path(serialization_dir, ASSETS, FORMAT_ASSET, _FORMAT_FILE)
     if not path.exists():
         name = path.relative_to(serialization_dir).as_posix()
         raise ConfigurationError(f"The archive is incomplete: it lacks {name}.")
-    version = json.loads(path.read_text(encoding="utf-8"))["format_version"]
+    try:
+        version = int(json.loads(path.read_text(encoding="utf-8"))["format_version"])
+    except (ValueError, LookupError, TypeError):
+        raise ConfigurationError(f"The archive's {_FORMAT_FILE} is damaged.") from None
     if version > FORMAT_VERSION:
         raise ConfigurationError(
             f"The archive has format version {version}, and this release reads up to "

@@ -15,7 +15,7 @@ def copy_kit(destination: Path) -> list[Path]:
     root = package / "kit" if (package / "kit").is_dir() else package.parent
     kept = []
     for source in sorted(path for name in _FOLDERS for path in (root / name).rglob("*")):
-        if source.is_dir():
+        if source.is_dir() or "archives" in source.relative_to(root).parts:  # the tests' own
             continue
         target = destination / source.relative_to(root)
         try:

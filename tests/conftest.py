@@ -1,15 +1,18 @@
+import gc
 import os
 import shutil
 import tempfile
 from functools import cache
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 # AllenNLP and the hub client read these when they are imported.
 CACHE = os.environ["ALLENNLP_CACHE_ROOT"] = tempfile.mkdtemp(prefix="srl-tests-")
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # threads only slow tiny models down
+gc.set_threshold(100_000)  # as the allennlp command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -29,10 +32,18 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def archive_of(tmp_path_factory):
-    """The archive of a fixture config, which is trained once."""
+    """The archive of a fixture config, which is trained once for all workers."""
     from tests.runs import train
 
-    return cache(lambda method: train(method, tmp_path_factory.mktemp(method)))
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+
+    def archive(method):
+        path = root / f"trained-{method}/model.tar.gz"
+        with FileLock(root / f"{method}.lock"):
+            return path if path.exists() else train(method, path.parent, {}, "--force")
+
+    return archive
 
 
 @pytest.fixture

@@ -5,13 +5,18 @@ import logging
 import re
 import subprocess
 import sys
+import tempfile
+from contextlib import contextmanager
+from functools import cache
 from importlib import resources
+from pathlib import Path
 from unittest import mock
 
 import pytest
 import torch
 from allennlp.commands import main
 from allennlp.common import Params
+from allennlp.common.plugins import import_plugins
 from allennlp.data import Batch
 from allennlp.models import load_archive
 
@@ -19,8 +24,10 @@ from srl_plugins.models.prediction import predict_sentences
 from tests.data import FIXTURES, ROOT
 
 DEPENDENCY_METHODS = ["transformer", "multitask", "lisa", "path_lstm", "pruning", "mixture"]
-SPAN_METHODS = ["span_baseline", "exp_hdp", "imp_hdp", "hybrid_hdp"]
+SPAN_METHODS = ["span_baseline", "exp_hdp", "imp_hdp", "hybrid_hdp", "span_joint"]
 METHODS = DEPENDENCY_METHODS + SPAN_METHODS
+
+_import_plugins_once = cache(import_plugins)
 
 
 def corpus_of(method, split):
@@ -28,21 +35,28 @@ def corpus_of(method, split):
     return FIXTURES / name
 
 
-def allennlp(*arguments):
-    """Runs a command, and takes back the loggers that it takes over."""
+@contextmanager
+def kept_logging():
+    """Takes back the loggers that a command takes over. Looks for plugins only once, too."""
     loggers = logging.getLogger(), logging.getLogger("tqdm")
     before = [(logger.handlers[:], logger.level) for logger in loggers]
     try:
-        with mock.patch.multiple(
-            sys, argv=["allennlp", *map(str, arguments)], excepthook=sys.excepthook
+        with (
+            mock.patch.object(sys, "excepthook", sys.excepthook),
+            mock.patch("allennlp.commands.import_plugins", _import_plugins_once),
         ):
-            main()
+            yield
     finally:
         for logger, (handlers, level) in zip(loggers, before, strict=True):
             for handler in set(logger.handlers) - set(handlers):
                 handler.close()
             logger.handlers[:] = handlers
             logger.setLevel(level)
+
+
+def allennlp(*arguments):
+    with kept_logging(), mock.patch.object(sys, "argv", ["allennlp", *map(str, arguments)]):
+        main()
 
 
 def allennlp_process(*arguments, **options):
@@ -85,11 +99,12 @@ def run_metrics(archive):
 
 
 def evaluate(archive, corpus, *flags, overrides=None, device=-1):
-    output = archive.with_name("evaluation.json")
     changes = json.dumps(overrides or {}, default=str)
-    options = ["--output-file", output, "--cuda-device", device, "--overrides", changes]
-    allennlp("evaluate", archive, corpus, *options, *flags)
-    return json.loads(output.read_text())
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "metrics.json")
+        options = ["--output-file", output, "--cuda-device", device, "--overrides", changes]
+        allennlp("evaluate", archive, corpus, *options, *flags)
+        return json.loads(output.read_text())
 
 
 def weights(archive):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tarfile
 import warnings
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -14,14 +15,16 @@ import torch
 from allennlp.commands import parse_args
 from allennlp.common import Params, push_to_hf
 from allennlp.common.checks import ConfigurationError, check_for_gpu
+from allennlp.common.file_utils import cached_path
 from allennlp.data import Token, Vocabulary
 from allennlp.data.token_indexers import (
     PretrainedTransformerIndexer,
     PretrainedTransformerMismatchedIndexer,
 )
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
-from allennlp.models import Model, load_archive
+from allennlp.models import Model, archive_model, load_archive
 from allennlp.nn.util import masked_softmax
+from allennlp.predictors import Predictor
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.metrics import Auc, SpearmanCorrelation
 from allennlp.training.optimizers import Optimizer
@@ -271,3 +274,63 @@ def test_29_fewer_collections():
         print(gc.get_threshold()[0])
     """
     assert int(python(code).split()[-1]) > 10_000
+
+
+def test_30_ready_models():
+    assert cached_path("srl://en") == cached_path(Path("srl://en"))
+    assert tarfile.is_tarfile(cached_path("srl://en"))
+    with pytest.raises(ConfigurationError, match="has srl://en"):
+        cached_path("srl://xx")
+
+
+def test_31_archive_guard(unpacked, archive_of):
+    config = json.loads((unpacked / "config.json").read_text())
+    config["model"] = {"type": "from_archive", "archive_file": str(archive_of("mixture"))}
+    (unpacked / "config.json").write_text(json.dumps(config))
+    with pytest.raises(ConfigurationError, match="which the archive does not hold"):
+        load_archive(unpacked)
+
+
+def test_32_damaged_archives(archive_of, tmp_path):
+    content = bytearray(archive_of("mixture").read_bytes())
+    content[-6] ^= 1  # in the checksum
+    (tmp_path / "model.tar.gz").write_bytes(content)
+    with pytest.raises(ConfigurationError, match="damaged"):
+        load_archive(tmp_path / "model.tar.gz")
+
+
+def test_33_predictor_aliases(archive_of):
+    predictor = Predictor.from_path(archive_of("mixture"), "semantic_role_labeling")
+    assert predictor.predict(sentence="Owls hunt mice.")["verbs"][0]["verb"] == "hunt"
+
+
+def test_34_predict_resume(archive_of, tmp_path):
+    (tmp_path / "in").write_text(LINE * 2)
+    kept = '{"words": ["Owls", "hunt", "mice", "."], "verbs": []}\n'
+    (tmp_path / "out").write_text(kept)
+    options = "--output-file", tmp_path / "out", "--silent", "--resume"
+    allennlp("predict", archive_of("mixture"), tmp_path / "in", *options)
+    first, second = (tmp_path / "out").read_text().splitlines(keepends=True)
+    assert first == kept
+    assert "hunt.01" in second
+
+
+def test_35_more_error_messages(tmp_path):
+    (tmp_path / "c.jsonnet").write_text("{ a: ")
+    with pytest.raises(ConfigurationError, match=r"c\.jsonnet"):
+        Params.from_file(tmp_path / "c.jsonnet")
+
+
+def test_36_utf8_output():
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    corpus = FIXTURES / "chinese/train.columns"
+    result = allennlp_process("srl-view", corpus, env=ascii_only, encoding="utf-8")
+    assert "[ARG0: 老师]" in result.stdout, result.stderr
+
+
+def test_37_whole_run_files(unpacked, tmp_path):
+    (tmp_path / "model.tar.gz").write_text("old")
+    full = mock.patch("tarfile.TarFile.addfile", side_effect=OSError("disk full"))
+    with full, pytest.raises(OSError, match="disk full"):
+        archive_model(unpacked, "weights.th", tmp_path / "model.tar.gz")
+    assert (tmp_path / "model.tar.gz").read_text() == "old"

@@ -108,7 +108,7 @@ def short_names(locations: Sequence[Any]) -> list[str]:
 
 
 def check_output(output: Path, inputs: Iterable[str | None]) -> None:
-    local = (i for i in inputs if i and not i.startswith("{") and "://" not in i)
+    local = (i for i in inputs if i and i != "-" and not i.startswith("{") and "://" not in i)
     if output.exists() and any(output.samefile(f) for i in local for f in corpus_files(i)):
         raise CorpusError(f"{output} is an input; write the result elsewhere.")
 

@@ -10,6 +10,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.training.metrics import Metric
 
 from srl_plugins.archive import asset_name, stored_files
+from srl_plugins.archive_guard import check_access
 from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.base import SentenceMetric, named_counts, precision_recall_f1
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
@@ -81,6 +82,7 @@ class RelativeDistanceMetric(DistanceMetric):
 
     def _stored_figures(self, path: str, serialization_dir: Optional[str]) -> dict[str, float]:
         def store(folder: Path) -> None:
+            check_access(path)
             figures = _read_figures(Path(path), keys=DistanceMetric.summary(self))
             (folder / _STORED_FILE).write_text(json.dumps(figures), encoding="utf-8")
 

@@ -1,5 +1,6 @@
 """A Model whose archive holds all that it needs, and loads whole or not at all."""
 
+import inspect
 import pickle
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from srl_plugins.archive import check_format_version, store_format_version
+from srl_plugins.structures.quantization import expand_weights
 
 
 class ArchivedModel(Model):
@@ -22,6 +24,8 @@ class ArchivedModel(Model):
     """
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
+        if unknown := sorted(set(kwargs) - set(inspect.signature(Model.__init__).parameters)):
+            raise ConfigurationError(f"The model has no key named {', '.join(unknown)}.")
         super().__init__(vocab, **kwargs)
         store_format_version(self.serialization_dir)
 
@@ -34,6 +38,13 @@ class ArchivedModel(Model):
         cuda_device: int = -1,
     ) -> Model:
         check_format_version(str(serialization_dir))
+        weights_file = weights_file or Path(serialization_dir, "best.th")
+        for name, path in (
+            ("weights", weights_file),
+            ("vocabulary", Path(serialization_dir, "vocabulary")),
+        ):
+            if not Path(path).exists():
+                raise ConfigurationError(f"The archive is incomplete: it lacks its {name}.")
         vocab_params = config.get("vocabulary", {})
         vocab = Vocabulary.from_files(
             Path(serialization_dir, "vocabulary"),
@@ -45,10 +56,9 @@ class ArchivedModel(Model):
         model = Model.from_params(
             model_params, vocab=vocab, serialization_dir=str(serialization_dir), restoring=True
         )
-        weights_file = weights_file or Path(serialization_dir, "best.th")
         try:
             weights = torch.load(weights_file, map_location="cpu", weights_only=True)
-            torch.nn.Module.load_state_dict(model, weights)
-        except (RuntimeError, EOFError, pickle.UnpicklingError) as error:
+            torch.nn.Module.load_state_dict(model, expand_weights(weights))
+        except (RuntimeError, OSError, EOFError, KeyError, pickle.UnpicklingError) as error:
             raise ConfigurationError(f"The weights do not load into the model. {error}") from error
         return model.cuda(cuda_device) if cuda_device >= 0 else model

@@ -1,24 +1,22 @@
 """Checkpoints that are whole or absent, whenever the process dies."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import torch
 from allennlp.training import Checkpointer, Trainer
 
+from srl_plugins.corpus.files import replacing
+
 
 def save_atomically(state: Any, path: str) -> None:
     """Replaces `path` only once the new content is on disk."""
-    partial = Path(f"{path}.partial")
     try:
-        with partial.open("wb") as file:
+        with replacing(path) as staged, staged.open("wb") as file:
             torch.save(state, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    except (OSError, RuntimeError) as error:  # torch hides a failed write behind its own error
+        cause = error if isinstance(error, OSError) else error.__context__ or error
+        raise OSError(f"Cannot write {path} ({cause}). Mend that, and add --recover.") from error
 
 
 @Checkpointer.register("srl_atomic")

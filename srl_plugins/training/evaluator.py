@@ -33,7 +33,9 @@ class CorpusEvaluator(SimpleEvaluator):
         metrics_output_file: Optional[Union[str, PathLike]] = None,
         predictions_output_file: Optional[Union[str, PathLike]] = None,
     ) -> dict[str, Any]:
-        inputs = _inputs(data_loader, predictions_output_file) if predictions_output_file else []
+        for output in filter(None, (metrics_output_file, predictions_output_file)):
+            _check_output(data_loader, Path(output))
+        inputs = _inputs(data_loader) if predictions_output_file else []
         predictions: dict[Optional[Source], Sentence] = {}
 
         def collect(_model: Model, _inputs: Any, outputs: dict[str, Any]) -> None:
@@ -52,14 +54,20 @@ class CorpusEvaluator(SimpleEvaluator):
         return metrics
 
 
-def _inputs(loader: Any, output_file: Union[str, PathLike]) -> list[Sentence]:
+def _check_output(loader: Any, output: Path) -> None:
+    """Before the work is done."""
+    if not output.resolve().parent.is_dir():
+        raise ConfigurationError(f"Cannot write {output}: there is no such folder.")
+    if output.exists() and isinstance(getattr(loader, "reader", None), SentenceReader):
+        paths = {s.source.path for s in _inputs(loader) if s.source}
+        if any(map(output.samefile, paths)):
+            raise ConfigurationError(f"{output} is an input; write the results elsewhere.")
+
+
+def _inputs(loader: Any) -> list[Sentence]:
     if not isinstance(getattr(loader, "reader", None), SentenceReader):
         raise ConfigurationError("Writing predictions needs the default loader and an srl_ reader.")
-    sentences = list(loader.reader.sentences(loader.data_path))
-    paths = {sentence.source.path for sentence in sentences if sentence.source}
-    if Path(output_file).exists() and any(map(Path(output_file).samefile, paths)):
-        raise ConfigurationError(f"{output_file} is an input; write the predictions elsewhere.")
-    return sentences
+    return list(loader.reader.sentences(loader.data_path))
 
 
 def _with_frames(sentence: Sentence, prediction: Optional[Sentence]) -> Sentence:

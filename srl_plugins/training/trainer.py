@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import shutil
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -21,6 +22,7 @@ from allennlp.training.optimizers import Optimizer
 from allennlp.training.trainer import TrainerCheckpoint
 from torch.nn.utils import clip_grad_norm_
 
+from srl_plugins.corpus.files import PARTIAL_PREFIX
 from srl_plugins.training.checkpointer import AtomicCheckpointer, save_atomically
 from srl_plugins.training.distributed import deal_out_batches
 from srl_plugins.training.random_state import get_random_state, set_random_state
@@ -166,6 +168,8 @@ class SrlTrainer(GradientDescentTrainer):
         return checkpoint
 
     def _maybe_restore_checkpoint(self) -> None:
+        for leftover in Path(self._serialization_dir).glob(f"{PARTIAL_PREFIX}*"):
+            shutil.rmtree(leftover, ignore_errors=True)
         super()._maybe_restore_checkpoint()
         checkpoint = self._checkpointer.load_checkpoint() if self._checkpointer else None
         if checkpoint is None:

@@ -79,6 +79,7 @@ def test_only_what_changed_is_done_again(commands, tmp_path):
     assert run() == run(epochs=2) == ["train", "evaluate"]
 
 
+@pytest.mark.slow
 def test_a_killed_experiment_finishes_without_repeating_a_run(tmp_path):
     systems = {"a": system("transformer"), "b": system("mixture", **{"trainer.num_epochs": 30})}
     (tmp_path / "r.json").write_text(json.dumps({"systems": systems, "tests": {"seen": TRAIN}}))

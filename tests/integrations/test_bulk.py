@@ -60,6 +60,7 @@ def predicted(archive, inputs, tmp_path):
     return {json.dumps(r["id"]): r for r in map(json.loads, (tmp_path / "frames").open())}
 
 
+@pytest.mark.slow
 def test_each_line_comes_out_once_though_a_worker_is_killed(start, archive_of, tmp_path):
     inputs = [{"id": n, "sentence": SENTENCES[n % len(SENTENCES)]} for n in range(4000)]
     inputs += [
@@ -86,6 +87,7 @@ def test_each_line_comes_out_once_though_a_worker_is_killed(start, archive_of, t
     assert (tmp_path / "out/_SUCCESS").exists()
 
 
+@pytest.mark.slow
 def test_parquet_gives_what_predict_gives(start, archive_of, tmp_path):
     import pyarrow.parquet
 

@@ -39,9 +39,7 @@ def test_workers_take_equally_many_batches_and_leave_none(count, workers):
 @pytest.mark.parametrize(
     "method",
     [
-        method
-        if method in ("mixture", "hybrid_hdp")
-        else pytest.param(method, marks=pytest.mark.slow)
+        method if method == "mixture" else pytest.param(method, marks=pytest.mark.slow)
         for method in METHODS
     ],
 )

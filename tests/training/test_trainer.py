@@ -78,7 +78,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path):
 
 @pytest.mark.parametrize("key", ["trainer.max_step", "model.component", "model.parser.arc_dims"])
 def test_no_key_is_ignored(key, tmp_path):
-    with pytest.raises((ConfigurationError, TypeError), match=key.split(".")[-1]):
+    with pytest.raises(ConfigurationError, match=key.split(".")[-1]):
         train("mixture", tmp_path / "run", {key: 1})
 
 

@@ -92,6 +92,7 @@ def test_every_config_evaluates(name, environment):
         "ewt/parser_ud",
         "ewt/mixture_fast",
         "ewt/span_fast",
+        "ewt/span_large",
         "ewt/dependency_short",
         "custom/span",
     ],

@@ -1,7 +1,7 @@
 """What dependency and span models share: predicates, one encoder pass, and rolesets."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Optional
+from typing import Any, ClassVar, Optional
 
 import torch
 from allennlp.common import Lazy
@@ -20,6 +20,7 @@ from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.predicate_finder import PredicateFinder
 from srl_plugins.modules.roleset_chooser import RolesetChooser
+from srl_plugins.modules.tagger import Tagger
 from srl_plugins.structures.predicates import Predicates, position_flags
 from srl_plugins.text.conventions import Conventions
 
@@ -62,9 +63,13 @@ class SrlModel(SentenceModel):
         language: an ISO 639-1 code, for lemmas and for splitting raw text.
         end_to_end: evaluation finds the predicates, instead of taking the corpus's.
         metrics: more to report, such as `srl_distance` and `srl_relative_distance`.
+        tagger: learns the corpus's part-of-speech tags, and gives each frame its `pos`.
     """
 
     default_predictor = "srl_frames"
+    predictor_aliases: ClassVar = dict.fromkeys(
+        ["semantic_role_labeling", "semantic-role-labeling"], "srl_verb_frames"
+    )
     needs_tree = False
     labels_spans = False
 
@@ -79,6 +84,7 @@ class SrlModel(SentenceModel):
         language: str = "en",
         end_to_end: bool = False,
         metrics: Optional[list[Lazy[Metric]]] = None,
+        tagger: Optional[Lazy[Tagger]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -99,6 +105,8 @@ class SrlModel(SentenceModel):
         self.roleset_chooser = roleset_chooser.construct(
             vocab=vocab, input_dim=self.encoder.get_output_dim(), language=language
         )
+        dim = self.encoder.get_output_dim()
+        self.tagger = tagger.construct(vocab=vocab, input_dim=dim) if tagger else None
         self.predicate_metric = PredicateMetric()
         self.sentence_metrics += [RolesetMetric(), ArgumentRatio()]
         for lazy_metric in metrics or ():
@@ -106,6 +114,11 @@ class SrlModel(SentenceModel):
             if not isinstance(metric, SentenceMetric):
                 raise ConfigurationError(f"{type(metric).__name__} cannot score sentences.")
             self.sentence_metrics.append(metric)
+
+    @property
+    def knows_word_classes(self) -> bool:
+        """Whether its frames have a `pos`."""
+        return self.tagger is not None and self.tagger.knows_word_classes
 
     def _embedded_dim(self) -> int:
         return self.embedder.get_output_dim()
@@ -129,9 +142,9 @@ class SrlModel(SentenceModel):
             batch.predictions = [Sentence(s.words, source=s.source) for s in batch.sentences]
         encoded = self._encode(batch)
         pairs = encoded.predicates.pairs()
+        states = encoded.predicates.select(encoded.states)
         rolesets = self.roleset_chooser(
-            encoded.predicates.select(encoded.states),
-            [batch.sentences[row].words[position] for row, position in pairs],
+            states, [batch.sentences[row].words[position] for row, position in pairs]
         )
         if batch.supervised:
             gold = [{f.predicate: f for f in s.labelled_frames} for s in batch.sentences]
@@ -139,6 +152,8 @@ class SrlModel(SentenceModel):
             batch.losses["roleset"] = rolesets.loss(
                 [f.roleset if f else None for f in encoded.gold]
             )
+            if self.tagger is not None:
+                batch.losses["tag"] = self.tagger.loss(encoded.states, batch.mask, batch.sentences)
         arguments = self._arguments(batch, encoded)
         if batch.decodes:
             frames: list[list[Frame]] = [[] for _ in batch.sentences]
@@ -147,11 +162,14 @@ class SrlModel(SentenceModel):
                 {frame.predicate: frame.roleset for frame in sentence.outside_frames or ()}
                 for sentence in batch.sentences
             ]
-            for (row, position), found, roleset, score in zip(
-                pairs, arguments, rolesets.best(), scores, strict=True
+            classes = self.tagger.word_classes(states) if self.tagger else [None] * len(pairs)
+            for (row, position), found, roleset, score, pos in zip(
+                pairs, arguments, rolesets.best(), scores, classes, strict=True
             ):
                 chosen = outside[row].get(position) or roleset
-                frames[row].append(Frame(position, tuple(sorted(found)), chosen, score=score))
+                frames[row].append(
+                    Frame(position, tuple(sorted(found)), chosen, score=score, pos=pos)
+                )
             batch.predictions = [
                 replace(sentence, frames=tuple(row), labelled=True)
                 for sentence, row in zip(batch.predictions, frames, strict=True)

@@ -8,6 +8,8 @@ from allennlp.data import Vocabulary
 
 ROLES = "role_labels"
 RELATIONS = "relation_labels"
+TAGS = "tag_labels"
+CONSTITUENTS = "constituent_labels"
 WORD_ROLESETS = "word_roleset_labels"
 CONVENTIONS = "convention_labels"
 PARSED_TEXT = "parsed_text_labels"

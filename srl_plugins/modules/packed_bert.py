@@ -10,21 +10,15 @@ from torch.nn.functional import linear, scaled_dot_product_attention
 
 from srl_plugins.modules.precision import cpu_multiplies_int8
 from srl_plugins.structures.batching import group_under_budget
+from srl_plugins.structures.quantization import quantize_rows
 
 _BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
-_INT8_MAX = 127
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.
 _PIECES_PER_THREAD = 256
 
 
 def is_bert(config: Any) -> bool:
     return config.model_type in _BERT_FAMILY and not config.is_decoder
-
-
-def quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """(rows, dim) -> int8 values and (rows, 1) scales, whose product is near the matrix."""
-    scales = matrix.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(_INT8_MAX)
-    return (matrix / scales).round_().to(torch.int8), scales
 
 
 class Int8Linear:

@@ -29,6 +29,8 @@ class PretrainedEncoder(TokenEmbedder):
         cache: a frozen encoder's vectors are kept on disk during training.
         cache_folder: by default `srl_vectors` in AllenNLP's cache.
         restoring: set when an archive is loaded, whose weights replace the pretrained ones.
+        layers: keeps only the encoder's first layers.
+        word_dropout: the chance that training hides a word, by masking all of its pieces.
     """
 
     def __init__(
@@ -41,22 +43,35 @@ class PretrainedEncoder(TokenEmbedder):
         cache_folder: Optional[str] = None,
         serialization_dir: Optional[str] = None,
         restoring: bool = False,
+        layers: Optional[int] = None,
+        word_dropout: float = 0.0,
     ) -> None:
-        from transformers import AutoConfig, AutoModel
+        from transformers import AutoConfig, AutoModel, AutoTokenizer
 
         super().__init__()
         self._pooling = check_choice("pooling", pooling, ("first", "mean"))
         self._fine_tune = fine_tune
 
         def store(folder: Path) -> None:
-            from_hub(AutoConfig, model_name).save_pretrained(folder)
+            config = from_hub(AutoConfig, model_name)
+            if word_dropout:
+                config.mask_token_id = from_hub(AutoTokenizer, model_name).mask_token_id
+            config.save_pretrained(folder)
 
         with stored_files(serialization_dir, asset_name("encoder", model_name), store) as folder:
             config = from_hub(AutoConfig, str(folder))
+        if layers is not None:
+            if not 1 <= layers <= config.num_hidden_layers:
+                raise ConfigurationError(f"layers must be from 1 to {config.num_hidden_layers}.")
+            config.num_hidden_layers = layers
+        self._word_dropout = word_dropout
+        self._mask_id: Any = getattr(config, "mask_token_id", None)
+        if word_dropout and (self._mask_id is None or not fine_tune):
+            raise ConfigurationError("word_dropout needs a fine-tuned encoder with a mask token.")
         if restoring:
             model = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
         else:
-            model = from_hub(AutoModel, model_name, dtype=torch.float32)
+            model = from_hub(AutoModel, model_name, config=config, dtype=torch.float32)
         if hasattr(model, "pooler"):
             model.pooler = None
         self.transformer = model.get_encoder() if config.is_encoder_decoder else model
@@ -87,6 +102,10 @@ class PretrainedEncoder(TokenEmbedder):
 
     def forward(self, piece_ids: Tensor, positions: Tensor, word_numbers: Tensor) -> Tensor:
         """Three (batch, pieces) tensors -> (batch, words, dim)."""
+        if self.training and self._word_dropout:
+            hidden = torch.rand(len(piece_ids), int(word_numbers.max()) + 1) < self._word_dropout
+            hidden = hidden.to(piece_ids.device).gather(1, word_numbers) & (word_numbers > 0)
+            piece_ids = piece_ids.masked_fill(hidden, self._mask_id)
         inputs = piece_ids, positions, word_numbers
         if self._cache is None:
             layers = self._word_layers(*inputs)

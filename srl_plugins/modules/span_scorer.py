@@ -54,7 +54,7 @@ class SpanScorer(nn.Module, FromParams):
         if min(max_width, layers) < 1 or spans_per_word <= 0:
             raise ConfigurationError("max_width, layers and spans_per_word must be positive.")
         self._max_width, self._spans_per_word = max_width, spans_per_word
-        self._pair_product = pair_product
+        self._pair_product, self.hidden_dim = pair_product, hidden_dim
         pair_dim = hidden_dim * (2 if pair_product else 1)
         self.vectors = SpanVectors(input_dim, max_width, width_dim, attention, dropout)
         self.argument_input = SpanProjection(input_dim, width_dim, attention, hidden_dim)
@@ -87,8 +87,10 @@ class SpanScorer(nn.Module, FromParams):
         vectors = self.role_span_input(states, kept, *self.vectors(states, kept))
         return Beam(kept, scores.gather(1, indices), vectors)
 
-    def role_scores(self, states: Tensor, beam: Beam, predicates: Predicates) -> Tensor:
-        """s_a + s_r: (N, K, roles), in float32."""
+    def role_scores(
+        self, states: Tensor, beam: Beam, predicates: Predicates, of_pairs: Tensor | None = None
+    ) -> Tensor:
+        """s_a + s_r: (N, K, roles), in float32. `of_pairs` is added to s_r's first layer."""
         rows = predicates.sentence
         of_span = beam.vectors.index_select(0, rows)
         of_predicate = self.role_predicate_input(predicates.select(states)).unsqueeze(1)
@@ -100,6 +102,8 @@ class SpanScorer(nn.Module, FromParams):
             hidden = span + word + span_factor * word_factor
         else:
             hidden = of_span + of_predicate
+        if of_pairs is not None:
+            hidden = hidden + of_pairs
         if self.distances is not None:
             ends = torch.stack([beam.spans.first[rows], beam.spans.last[rows]], dim=-1)
             hidden = hidden + self.distances(ends - predicates.position.view(-1, 1, 1))

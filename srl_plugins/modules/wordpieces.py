@@ -13,12 +13,14 @@ from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
 from tokenizers import Tokenizer
 
 from srl_plugins.archive import asset_name, stored_files
+from srl_plugins.archive_guard import check_access
 
 _USUAL_LIMIT = 512
 
 
 def from_hub(loader: Any, model_name: str, **options: Any) -> Any:
     """Calls a transformers Auto class, with a plain message if the encoder cannot be had."""
+    check_access(model_name)
     try:
         return loader.from_pretrained(model_name, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:

@@ -1,4 +1,4 @@
-"""What holds for all ten methods."""
+"""What holds for every method."""
 
 import math
 import shutil

@@ -1,13 +1,28 @@
+from dataclasses import replace
+
 import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
+from allennlp.models import load_archive
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.models.span.decoding import ArgumentDecoder
+from srl_plugins.models.span.targets import head_role_targets
+from srl_plugins.modules.losses import IGNORE
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.spans import Spans
-from tests.data import FIXTURES, fixture, frame
-from tests.runs import Loaded, config_of, evaluate, run_metrics, scores, train, write_config
+from tests.data import FIXTURES, as_tree, fixture, frame, sentence
+from tests.runs import (
+    Loaded,
+    assert_same_predictions,
+    config_of,
+    corpus_of,
+    evaluate,
+    run_metrics,
+    scores,
+    train,
+    write_config,
+)
 
 TRAIN = FIXTURES / "span/train.conll05"
 
@@ -74,3 +89,31 @@ def test_the_role_loss_trains_the_shared_encoder_but_no_treebank_scorer(archive_
     reached = {n.split(".")[0] for n, p in loaded.model.named_parameters() if p.grad is not None}
     assert {"parser_encoder", "layer_mix"} <= reached
     assert "treebank_scorers" not in reached
+
+
+def test_an_arguments_role_goes_to_the_words_whose_head_is_outside_it():
+    labelled = sentence(5, frame(3, (0, 3, "ARG0"), (4, "unseen")))
+    sentences = [replace(labelled, tree=as_tree([1, 3, 3, 3, 3])), labelled]
+    mask = torch.ones(2, 6, dtype=torch.bool)
+    predicates = Predicates(torch.tensor([0, 1]), torch.tensor([3, 3]))
+    targets = head_role_targets(sentences, predicates, mask, {"ARG0": 1})
+    assert targets.tolist() == [[0, 1, 1, 0, IGNORE, IGNORE], [IGNORE] * 6]
+
+
+def test_the_joint_model_learns_its_side_tasks_and_predicts_without_them(archive_of):
+    loaded = Loaded(archive_of("span_joint"))
+    parsed = list(
+        load_archive(archive_of("span_joint")).dataset_reader.usable_sentences(
+            corpus_of("span_joint", "train")
+        )
+    )
+    flat = [replace(s, tree=as_tree([0] * len(s.words)), source=None) for s in parsed]
+    right, wrong = (
+        loaded.model._pass(loaded.model._run, *loaded.tensors(own).values(), True)
+        for own in (parsed, flat)
+    )
+    for task in "arc", "head_role":
+        assert 0 < 3 * right.losses[task] < wrong.losses[task]
+    for task in "tag", "constituent":
+        assert right.losses[task] > wrong.losses[task] == 0
+    assert_same_predictions(right.predictions, wrong.predictions, 0)

@@ -17,7 +17,7 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.modules.precision import computing_in
 from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.word_vectors import LowercaseFirstIndexer
-from srl_plugins.modules.wordpieces import WordpieceIndexer, windows
+from srl_plugins.modules.wordpieces import WordpieceIndexer, as_batch, windows
 from tests.data import fixture
 from tests.embeddings import vector_lines
 from tests.runs import Loaded, assert_same_predictions, train, weights, write_config
@@ -152,3 +152,18 @@ def test_extending_the_vocabulary_scales_new_words_and_survives_new_characters(t
     loaded.model.extend_embedder_vocab({"embedder.token_embedder_words": str(path)})
     assert loaded.model.embedder.token_embedder_words.weight[-1].norm() == pytest.approx(1)
     assert loaded.predict([sentence])[0].words == ("Čech",)
+
+
+def test_word_dropout_masks_whole_words_in_training_only(tiny_bert):
+    encoder = PretrainedEncoder(str(tiny_bert), layers=2, word_dropout=0.5)
+    assert len(encoder.transformer.encoder.layer) == 2
+    inputs = as_batch(WordpieceIndexer(str(tiny_bert)).index_sentences([["ox"] * 20]))
+    seen = []
+    encoder.transformer.register_forward_pre_hook(lambda _, given: seen.append(given[0][0]))
+    torch.manual_seed(0)
+    encoder(**inputs)
+    encoder.eval()(**inputs)
+    masked, untouched = (ids == 4 for ids in seen)
+    assert 0 < masked.sum() < 40
+    assert masked[1:-1:2].equal(masked[2:-1:2])
+    assert not (masked[0] or masked[-1] or untouched.any())

@@ -2,7 +2,7 @@
 local srl = import '../lib/srl.libsonnet';
 
 srl.experiment(
-  srl.methods.span_baseline + srl.methods.light_spans,
+  srl.methods.span_baseline + srl.methods.light_spans + srl.methods.word_classes,
   srl.embeddings.minilm,
   srl.corpora.own('srl_conll2005'),
   srl.training.fine_tuning(epochs=12, warmup_steps=50),

@@ -40,6 +40,9 @@ local env = import 'env.libsonnet';
     },
   },
 
+  // The same, with the gold UD trees of the training sentences only.
+  ewt_spans_with_trees:: self.ewt_spans { training_reader: { gold_trees: $.ewt_spans.treebanks.ud.train } },
+
   // SRL_CONLL2005 is the folder of the pasted files train-set, dev-set, test-wsj and test-brown.
   conll2005:: {
     local file(name) = '%s/%s' % [env('SRL_CONLL2005'), name],
@@ -82,5 +85,5 @@ local env = import 'env.libsonnet';
     self.treebank(files('train'), files('dev')),
 
   // Added to a corpus: train on its first sentences only.
-  first(sentences):: { training_reader: { max_instances: sentences } },
+  first(sentences):: { training_reader+: { max_instances: sentences } },
 }

@@ -64,6 +64,21 @@ local implicit(treebanks) = {
     },
   },
 
+  // Added to a span or dependency method: frames get a `pos`, if the corpus has tags.
+  word_classes:: { model+: { tagger: { detach: true } } },
+
+  // In neither paper: the light head, with syntax as side tasks and a small BiLSTM for each predicate.
+  span_joint:: self.span_baseline + self.light_spans + {
+    model+: {
+      type: 'srl_span_joint',
+      input_dropout: 0.2,
+      span_scorer+: { max_width: 50, hidden_dim: 192, pair_product: false, pair_distances: false },
+      parser: { arc_dim: 192, relation_dim: 64, dropout: 0.1 },
+      view: { pair_dim: 96, hidden_dim: 96 },
+      tagger: { weight: 0.2 },
+    },
+  },
+
   // The parser of Dozat and Manning 2017, for ExpHDP's trees.
   biaffine_parser:: {
     metric: 'parser_las',

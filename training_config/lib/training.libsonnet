@@ -59,4 +59,7 @@
       num_epochs: epochs,
     },
   },
+
+  // Added to fine_tuning: the table of wordpieces stays as it is, so rare ones keep their neighbours.
+  frozen_wordpieces:: { trainer+: { no_grad: ['word_embeddings'] } },
 }

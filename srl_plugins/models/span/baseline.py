@@ -1,6 +1,8 @@
 """The span model of He et al. 2018, on which Xia et al. 2020 build."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Optional
 
 import torch
@@ -25,6 +27,9 @@ from srl_plugins.modules.options import check_choice
 from srl_plugins.modules.predicate_beam import PredicateBeam
 from srl_plugins.modules.span_scorer import Beam, SpanScorer
 from srl_plugins.structures.predicates import Predicates
+
+SpanRoleScorer = Callable[[Predicates], Tensor]
+"""From N predicates to s_a + s_r for the spans of their beams, (N, K, roles)."""
 
 
 @Model.register("srl_span_baseline")
@@ -125,8 +130,13 @@ class SpanModel(SrlModel):
             if batch.supervised and not takes_given:
                 self.predicate_metric(batch.predictions, batch.sentences)
 
+    def _role_scorer(self, batch: Batch, encoded: Encoded, beam: Beam) -> SpanRoleScorer:
+        """Does the work that all predicates share, and returns what is left to do for some."""
+        return partial(self.span_scorer.role_scores, encoded.states, beam)
+
     def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
         beam = self._beam(batch, encoded.states)
+        scorer = self._role_scorer(batch, encoded, beam)
         if batch.supervised:
             targets, kept = role_targets(batch.sentences, encoded, beam.spans, self.label_ids)
             self.beam_recall(kept, gold_pair_count(batch.sentences))
@@ -134,7 +144,7 @@ class SpanModel(SrlModel):
         arguments, losses = [], []
         for index, some in enumerate(encoded.predicates.split(size)):
             own = slice(index * size, (index + 1) * size)
-            scores = self.span_scorer.role_scores(encoded.states, beam, some)
+            scores = scorer(some)
             if encoded.predicate_terms is not None:
                 scores = scores + encoded.predicate_terms[own].view(-1, 1, 1)
             scores = pad(scores, (1, 0))

@@ -9,6 +9,7 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.role_labels import span_labels
 from srl_plugins.models.srl import NULL_LABEL, Encoded
 from srl_plugins.modules.losses import IGNORE
+from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.spans import Spans
 
 
@@ -45,6 +46,28 @@ def role_targets(
     kept, places = (same & beam.mask[rows]).nonzero(as_tuple=True)
     targets[predicates[kept], places] = labels[kept]
     return targets, len(kept)
+
+
+def head_role_targets(
+    sentences: Sequence[Sentence],
+    predicates: Predicates,
+    mask: Tensor,
+    label_ids: Mapping[str, int],
+) -> Tensor:
+    """(N, words) label ids: an argument's label is on each word whose head lies outside it."""
+    rows = []
+    for row, position in predicates.pairs():
+        sentence = sentences[row]
+        targets = [IGNORE] * mask.size(1)
+        frame = next((f for f in sentence.labelled_frames if f.predicate == position), None)
+        if frame and sentence.tree:
+            targets[: len(sentence.words)] = [NULL_LABEL] * len(sentence.words)
+            for (start, end), label in span_labels(frame).items():
+                for word in range(start, end):
+                    if not start < sentence.tree.heads[word] <= end:
+                        targets[word] = label_ids.get(label, IGNORE)
+        rows.append(targets)
+    return torch.tensor(rows, dtype=torch.long, device=mask.device).view(-1, mask.size(1))
 
 
 def gold_pair_count(sentences: Sequence[Sentence]) -> int:

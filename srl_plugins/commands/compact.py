@@ -1,0 +1,23 @@
+"""`allennlp srl-compact`."""
+
+import argparse
+from pathlib import Path
+
+from allennlp.commands import Subcommand
+
+from srl_plugins.commands.common import SrlCommand, check_output
+from srl_plugins.models.compaction import compact_archive
+
+
+@Subcommand.register("srl-compact")
+class Compact(SrlCommand):
+    """Copy an SRL archive with 8-bit weights, at about a quarter of the size."""
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("archive", help="a model.tar.gz")
+        parser.add_argument("output", type=Path, help="the new archive")
+
+    def run(self, args: argparse.Namespace) -> None:
+        check_output(args.output, [args.archive])
+        compact_archive(args.archive, args.output)
+        print(f"{args.output} has {args.output.stat().st_size / 1e6:.1f} MB.")

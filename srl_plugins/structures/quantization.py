@@ -1,0 +1,37 @@
+"""Matrices as 8-bit integers, with a scale for each row."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+_INT8_MAX = 127
+_SCALES = ":scales"
+# Smaller tensors, such as biases and norms, take little room and are the most sensitive.
+_LEAST_SIZE = 4096
+
+
+def quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """(rows, dim) -> int8 values and (rows, 1) scales, whose product is near the matrix."""
+    scales = matrix.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(_INT8_MAX)
+    return (matrix / scales).round_().to(torch.int8), scales
+
+
+def compact_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Each large float tensor becomes int8, and `NAME:scales` holds one scale for each vector."""
+    compact = dict(weights)
+    for name, tensor in weights.items():
+        if tensor.is_floating_point() and tensor.dim() > 1 and tensor.numel() >= _LEAST_SIZE:
+            values, scales = quantize_rows(tensor.float().flatten(0, -2))
+            compact[name] = values.view(tensor.shape)
+            compact[name + _SCALES] = scales.view(*tensor.shape[:-1], 1)
+    return compact
+
+
+def expand_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Undoes `compact_weights`, and leaves other weights as they are."""
+    expanded = {name: tensor for name, tensor in weights.items() if not name.endswith(_SCALES)}
+    for name, tensor in expanded.items():
+        if tensor.dtype == torch.int8:
+            expanded[name] = tensor * weights[name + _SCALES]
+    return expanded

@@ -1,0 +1,75 @@
+"""The training run that starts from an archive's model."""
+
+import shutil
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.commands.train import TrainModel
+from allennlp.common import Lazy, Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.file_utils import cached_path
+from allennlp.common.from_params import create_kwargs
+from allennlp.data import Instance, Vocabulary
+from allennlp.models import Model
+from allennlp.models.archival import extracted_archive, load_archive
+from torch import Tensor
+
+from srl_plugins.archive import ASSETS, FORMAT_ASSET, stored_files
+
+
+@TrainModel.register("srl_fine_tuning")
+class FineTuning(TrainModel):
+    """A config's top-level `type`. Its key `archive` names the model to start from.
+
+    The config's `model` must have the archive's layers, but may differ in dropout and the like.
+    New roles, rolesets and words are added after the archive's, whose weights they leave in place.
+    The archive's assets are copied, so nothing is downloaded and the new archive stands alone.
+    """
+
+    @classmethod
+    def from_params(cls, params: Params, **extras: Any) -> TrainModel:  # type: ignore[override]
+        source = params.pop("archive")
+        if Path(archive := cached_path(source)).is_dir():
+            raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
+        with extracted_archive(archive) as unpacked:
+            start = load_archive(unpacked).model
+            for asset in Path(unpacked, ASSETS).glob("*"):
+                copy = partial(shutil.copytree, asset, dirs_exist_ok=True)
+                if asset.name != FORMAT_ASSET:
+                    with stored_files(extras["serialization_dir"], asset.name, copy):
+                        pass
+
+        for key in ("constructor_to_call", "constructor_to_inspect"):
+            extras.pop(key, None)
+        parts = create_kwargs(TrainModel.from_partial_objects, TrainModel, params, **extras)
+        parts["vocabulary"] = Lazy(partial(_extended, start.vocab))
+        parts["model"] = Lazy(partial(_continued, parts["model"], start))
+        return TrainModel.from_partial_objects(**parts)
+
+
+def _extended(known: Vocabulary, instances: Iterable[Instance]) -> Vocabulary:
+    vocabulary = deepcopy(known)
+    vocabulary.extend_from_instances(instances)
+    return vocabulary
+
+
+def _continued(config: Lazy[Model], start: Model, vocab: Vocabulary, **extras: Any) -> Model:
+    build = partial(config.construct, restoring=True, **extras)
+    weights = start.state_dict()
+    try:  # with the old vocabulary, every shape has to be the same
+        torch.nn.Module.load_state_dict(build(vocab=start.vocab), weights)
+    except RuntimeError as error:
+        raise ConfigurationError(f"The config's model is not the archive's. {error}") from error
+    model = build(vocab=vocab)
+    _copy_into_corners(weights, model.state_dict())
+    return model
+
+
+def _copy_into_corners(old: Mapping[str, Tensor], new: Mapping[str, Tensor]) -> None:
+    """Along any axis that counts labels or words, the old ones come first."""
+    for name, tensor in old.items():
+        new[name][tuple(map(slice, tensor.shape))] = tensor

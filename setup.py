@@ -58,7 +58,7 @@ class BuildWithKit(build_py):
             kit = Path(self.build_lib, "srl_plugins", "kit")
             shutil.rmtree(kit, ignore_errors=True)
             for folder in KIT:
-                shutil.copytree(folder, kit / folder)
+                shutil.copytree(folder, kit / folder, ignore=shutil.ignore_patterns("archives"))
 
 
 vendor_allennlp()
@@ -66,7 +66,8 @@ vendored_packages = find_namespace_packages(str(VENDOR), exclude=["*.__pycache__
 setup(
     packages=find_packages(include=["srl_plugins*"]) + vendored_packages,
     package_dir={"srl_plugins": "srl_plugins"} | {name: f"{VENDOR}/{name}" for name in VENDORED},
-    package_data={"srl_plugins": ["py.typed"]} | {name: ["*"] for name in vendored_packages},
+    package_data={"srl_plugins": ["py.typed", "archives/*"]}
+    | {name: ["*"] for name in vendored_packages},
     include_package_data=False,
     cmdclass={"build_py": BuildWithKit},
 )

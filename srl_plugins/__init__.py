@@ -5,6 +5,23 @@ AllenNLP imports the submodules, which registers their classes.
 """
 
 from importlib import metadata
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from srl_plugins.predictors.labeller import Labeller
+
+
+def load(
+    archive: str | PathLike[str] = "srl://en", cuda_device: int | None = None, **options: Any
+) -> "Labeller":
+    """A model to call on text: by default the ready English one, on a GPU if there is one.
+
+    `options` are those of the predictor `srl_frames`, such as `verbs_only` and `precision`.
+    """
+    from srl_plugins.predictors.labeller import Labeller
+
+    return Labeller.from_path(archive, cuda_device, **options)
 
 
 def _refuse_overwritten_allennlp() -> None:

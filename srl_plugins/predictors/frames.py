@@ -40,6 +40,7 @@ class FramesPredictor(Predictor):
         precision: overrides the model's.
         role_spelling: `long` (`ARG0`, `ARGM-TMP`), or the training `corpus`'s own.
         max_wordpieces: the size of a batch, padding included; by default it suits the device.
+        verbs_only: of the predicates that the model finds, leaves out nouns and adjectives.
     """
 
     stream_batch_size = 512
@@ -52,6 +53,7 @@ class FramesPredictor(Predictor):
         precision: Optional[str] = None,
         role_spelling: str = "long",
         max_wordpieces: Optional[int] = None,
+        verbs_only: bool = False,
     ) -> None:
         if not isinstance(model, SrlModel) or not isinstance(dataset_reader, SentenceReader):
             raise ConfigurationError("srl_frames needs an SRL model and a reader of srl_plugins.")
@@ -61,7 +63,16 @@ class FramesPredictor(Predictor):
         check_choice("role_spelling", role_spelling, ("long", "corpus"))
         short = role_spelling == "corpus" and model.conventions.short_roles
         self._spell_role = short_role if short else long_role
-        self._max_wordpieces = max_wordpieces
+        if verbs_only and not model.knows_word_classes:
+            raise ConfigurationError(
+                "verbs_only needs a model with a 'tagger', trained on a corpus with tags."
+            )
+        if max_wordpieces is not None and not (
+            isinstance(max_wordpieces, int) and max_wordpieces > 0
+        ):
+            raise ConfigurationError("max_wordpieces must be a positive integer.")
+        self._max_wordpieces, self._verbs_only = max_wordpieces, verbs_only
+        self.conventions = model.conventions
         self._space = "" if model.language in UNSPACED_LANGUAGES else " "
         self._segmenter = Segmenter(model.language, model.conventions.split_hyphens)
 
@@ -100,7 +111,7 @@ class FramesPredictor(Predictor):
         return load_line(line)
 
     def _read(self, inputs: Any) -> list[Passage]:
-        passages = read_input(inputs, self._segmenter, self._srl_model.conventions)
+        passages = read_input(inputs, self._segmenter, self.conventions)
         unparsed = any(p.sentence.words and not p.sentence.outside_tree for p in passages)
         if self._srl_model.needs_tree and unparsed:
             raise InputError("This model reads a given tree. Give 'tokens' with their 'heads'.")
@@ -120,7 +131,10 @@ class FramesPredictor(Predictor):
                 raise InputError(
                     "The sentence does not fit in GPU memory. Split it, or use the CPU."
                 )
-            record = sentence_json(passage, result.frames or (), self._spell_role, self._space)
+            frames = result.frames or ()
+            if self._verbs_only and passage.sentence.frames is None:
+                frames = tuple(frame for frame in frames if frame.pos == "verb")
+            record = sentence_json(passage, frames, self._spell_role, self._space)
             if is_document(inputs):
                 record |= {"char_start": passage.spans[0][0], "char_end": passage.spans[-1][1]}
             records.append(record)

@@ -24,6 +24,7 @@ def sentence_json(
                 "verb": words[frame.predicate],
                 "index": frame.predicate,
                 **({"roleset": frame.roleset} if frame.roleset is not None else {}),
+                **({"pos": frame.pos} if frame.pos is not None else {}),
                 "score": round(frame.score, _SCORE_DIGITS),
                 "description": _description(words, shown),
                 "tags": _tags(len(words), shown),

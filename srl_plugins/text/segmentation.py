@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from threading import Lock
 from typing import Any
 
 from srl_plugins.text.conventions import STRAIGHT_QUOTES
@@ -25,6 +26,8 @@ _CLOSING = re.compile(r"""["'”’»)\]}」』）]+""")
 _PARAGRAPH_BREAK = re.compile(r"(\r?\n|\r(?!\n))\s*[\r\n]|[\f\u2029]")
 # spaCy remembers every word that it has seen, so it is replaced before a long stream fills memory.
 _REMEMBERED_WORDS = 100_000
+# spaCy's tokenizers fill a cache as they go, and are not safe to share among threads.
+_TOKENIZING = Lock()
 
 
 class SegmentationError(ValueError):
@@ -46,28 +49,12 @@ class Segmenter:
         plain = re.sub(r"\s", " ", text.translate(STRAIGHT_QUOTES))
         if self._language not in UNSPACED_LANGUAGES:
             plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
-        spans = [(t.idx, t.idx + len(t)) for t in self._spacy()(plain) if plain[t.idx] != " "]
+        with _TOKENIZING:
+            spans = [(t.idx, t.idx + len(t)) for t in self._spacy()(plain) if plain[t.idx] != " "]
         return self._join_hyphens(text, _join_exclamations(text, spans))
 
     def sentences(self, text: str) -> Iterator[list[Span]]:
-        """Breaks at blank lines, and after a full stop unless a lower-case word follows.
-
-        Unlike spaCy's sentencizer, it leaves an opening quote to the sentence that it opens.
-        """
-        spans = self.words(text)
-        first, ended = 0, False
-        for index, ((start, end), following) in enumerate(pairwise(spans), start=1):
-            word, next_word = text[start:end], text[slice(*following)]
-            ended = bool(_SENTENCE_END.fullmatch(word) or (ended and _CLOSING.fullmatch(word)))
-            attached = end == following[0] and (
-                _CLOSING.fullmatch(next_word) or _SENTENCE_END.fullmatch(next_word)
-            )
-            continues = attached or next_word[0].islower() or next_word in ",;:"
-            if (ended and not continues) or _PARAGRAPH_BREAK.search(text, end, following[0]):
-                yield spans[first:index]
-                first, ended = index, False
-        if spans:
-            yield spans[first:]
+        return split_sentences(text, self.words(text))
 
     def _join_hyphens(self, text: str, spans: list[Span]) -> list[Span]:
         joined: list[Span] = []
@@ -100,6 +87,26 @@ class Segmenter:
             # A new word's shape, prefix and so on take longer to find than its bounds.
             self._tokenizer.vocab.lex_attr_getters = {}
         return self._tokenizer
+
+
+def split_sentences(text: str, spans: list[Span]) -> Iterator[list[Span]]:
+    """Breaks at blank lines, and after a full stop unless a lower-case word follows.
+
+    Unlike spaCy's sentencizer, it leaves an opening quote to the sentence that it opens.
+    """
+    first, ended = 0, False
+    for index, ((start, end), following) in enumerate(pairwise(spans), start=1):
+        word, next_word = text[start:end], text[slice(*following)]
+        ended = bool(_SENTENCE_END.fullmatch(word) or (ended and _CLOSING.fullmatch(word)))
+        attached = end == following[0] and (
+            _CLOSING.fullmatch(next_word) or _SENTENCE_END.fullmatch(next_word)
+        )
+        continues = attached or next_word[0].islower() or next_word in ",;:"
+        if (ended and not continues) or _PARAGRAPH_BREAK.search(text, end, following[0]):
+            yield spans[first:index]
+            first, ended = index, False
+    if spans:
+        yield spans[first:]
 
 
 def _join_exclamations(text: str, spans: list[Span]) -> list[Span]:

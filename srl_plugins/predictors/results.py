@@ -1,0 +1,119 @@
+"""The predictor's records as typed objects. Their attributes are the JSON keys."""
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.reports.frame_page import frames_html
+
+
+class _Record:
+    def to_json(self) -> dict[str, Any]:
+        """What `allennlp predict` writes, ready for `json.dumps`."""
+        assert is_dataclass(self)
+        values = {own.name: getattr(self, own.name) for own in fields(self)}
+        return {name: _as_json(value) for name, value in values.items() if value is not None}
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_as_json, value))
+    return value.to_json() if isinstance(value, _Record) else value
+
+
+@dataclass(frozen=True)
+class LabelledArgument(_Record):
+    """Words `start` to `end`, less the last. Character offsets come with raw text only."""
+
+    role: str
+    text: str
+    start: int
+    end: int
+    score: float
+    char_start: int | None = None
+    char_end: int | None = None
+
+
+@dataclass(frozen=True)
+class LabelledFrame(_Record):
+    """`verb` is the predicate's word, whatever its `pos`, and `index` its position."""
+
+    verb: str
+    index: int
+    score: float
+    description: str
+    tags: tuple[str, ...]
+    arguments: tuple[LabelledArgument, ...]
+    roleset: str | None = None
+    pos: str | None = None
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "LabelledFrame":
+        arguments = tuple(LabelledArgument(**argument) for argument in record["arguments"])
+        values: dict[str, Any] = record | {"tags": tuple(record["tags"]), "arguments": arguments}
+        return cls(**values)
+
+    def __str__(self) -> str:
+        return self.description
+
+
+@dataclass(frozen=True)
+class LabelledSentence(_Record):
+    words: tuple[str, ...]
+    verbs: tuple[LabelledFrame, ...]
+    char_start: int | None = None
+    char_end: int | None = None
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "LabelledSentence":
+        verbs = tuple(map(LabelledFrame.from_json, record["verbs"]))
+        return cls(tuple(record["words"]), verbs, record.get("char_start"), record.get("char_end"))
+
+    @property
+    def frames(self) -> tuple[LabelledFrame, ...]:
+        return self.verbs
+
+    def to_sentence(self) -> Sentence:
+        """For `srl_plugins.corpus.write_corpus` and `srl_plugins.analysis`."""
+        frames = (
+            Frame(
+                frame.index,
+                tuple(Argument(a.start, a.end, a.role, a.score) for a in frame.arguments),
+                frame.roleset,
+                score=frame.score,
+                pos=frame.pos,
+            )
+            for frame in self.frames
+        )
+        return Sentence(self.words, tuple(frames), labelled=True)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.frames)) or " ".join(self.words)
+
+    def _repr_html_(self) -> str:
+        return frames_html([(self.to_sentence(), None)])
+
+
+@dataclass(frozen=True)
+class LabelledText(_Record):
+    """A text's sentences; or none, and the `error` that kept a stream from labelling it."""
+
+    sentences: tuple[LabelledSentence, ...]
+    error: str | None = None
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "LabelledText":
+        sentences = tuple(map(LabelledSentence.from_json, record.get("sentences", ())))
+        return cls(sentences, record.get("error"))
+
+    @property
+    def frames(self) -> tuple[LabelledFrame, ...]:
+        """Those of all its sentences."""
+        return tuple(frame for sentence in self.sentences for frame in sentence.frames)
+
+    def __str__(self) -> str:
+        return self.error or "\n".join(map(str, self.sentences))
+
+    def _repr_html_(self) -> str | None:
+        pairs = ((sentence.to_sentence(), None) for sentence in self.sentences)
+        return None if self.error else frames_html(pairs)

@@ -1,0 +1,36 @@
+"""Frames as lines for a terminal. termcolor leaves the colours out of a pipe, and for NO_COLOR."""
+
+import re
+
+from termcolor import colored
+
+from srl_plugins.corpus import Sentence
+from srl_plugins.reports.frame_rows import Stretch, frame_rows, role_family
+
+_COLOURS = {"v": "yellow", "arg0": "blue", "arg1": "green", "arg2": "magenta", "other": "cyan"}
+# A terminal would obey these.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def frames_text(sentence: Sentence, gold: Sentence | None = None) -> str:
+    """With `gold`, ✗ marks what it lacks, and + what was missed."""
+    rows = list(frame_rows(sentence, gold))
+    titles = [_plain("gold " * row.gold + row.title) for row in rows]
+    width = max(map(len, titles), default=0)
+    lines = [
+        f"  {title:{width}}  {' '.join(_stretch(own, row.gold) for own in row.stretches)}"
+        for title, row in zip(titles, rows, strict=True)
+    ]
+    return "\n".join([_plain(" ".join(sentence.words)), *lines])
+
+
+def _stretch(stretch: Stretch, gold: bool) -> str:
+    if stretch.role is None:
+        return _plain(stretch.text)
+    sign = ("+" if gold else "✗") * stretch.differs
+    colour = "red" if stretch.differs else _COLOURS[role_family(stretch.role)]
+    return colored(_plain(f"{sign}[{stretch.role}: {stretch.text}]"), colour)
+
+
+def _plain(text: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)

@@ -1,0 +1,72 @@
+import pickle
+import shutil
+from unittest import mock
+
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from srl_plugins.predictors.frames import FramesPredictor
+
+TEXT = "Birds sing.\n\nOwls  hunt mice."
+HUNT = ("hunt", "hunt.01", "verb", [("ARG0", "Owls"), ("ARG1", "mice")])
+
+
+def pipeline(archive, *before):
+    nlp = spacy.blank("en")
+    for name in before:
+        nlp.add_pipe(name)
+    nlp.add_pipe("srl", config={"archive": str(archive), "cuda_device": -1})
+    return nlp
+
+
+def summary(frames):
+    return [
+        (f.predicate.text, f.roleset, f.pos, [(a.label_, a.text) for a in f.arguments])
+        for f in frames
+    ]
+
+
+@pytest.fixture(scope="module")
+def nlp(archive_of):
+    return pipeline(archive_of("span_joint"))
+
+
+@pytest.mark.parametrize("before", [[], ["sentencizer"]])
+def test_frames_are_on_the_docs_own_tokens(before, archive_of):
+    doc = pipeline(archive_of("span_joint"), *before)(TEXT)
+    assert summary(doc._.srl_frames)[-1] == HUNT
+    assert summary(doc[4:]._.srl_frames) == [HUNT]
+    assert doc._.srl_frames[-1].predicate.i == 6
+
+
+def test_it_keeps_to_given_words_and_sentences(nlp):
+    words, starts = ["New York", "Owls", "hunt", "mice", "."], [True, True, False, False, False]
+    assert summary(nlp(Doc(nlp.vocab, words, sent_starts=starts))._.srl_frames)[-1] == HUNT
+
+
+def test_pipe_batches_and_marks_what_it_cannot_label(nlp):
+    real = FramesPredictor.predict_batch_json
+    with mock.patch.object(
+        FramesPredictor, "predict_batch_json", autospec=True, side_effect=real
+    ) as call:
+        docs = list(nlp.pipe([TEXT, "", " \n", "a " * 1001, TEXT]))
+    assert call.call_count == 1
+    assert [summary(doc._.srl_frames)[-1:] for doc in docs] == [[HUNT], [], [], [], [HUNT]]
+    assert "1,001 words" in docs[3].spans["srl"].attrs["errors"][0]["error"]
+
+
+def test_frames_survive_a_docbin(nlp):
+    doc = nlp(TEXT)
+    (copy,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)
+    assert summary(copy._.srl_frames) == summary(doc._.srl_frames)
+    assert copy._.srl_frames[-1].scores == doc._.srl_frames[-1].scores
+
+
+def test_a_saved_pipeline_stands_alone(archive_of, tmp_path):
+    pipeline(shutil.copy(archive_of("span_joint"), tmp_path)).to_disk(tmp_path / "saved")
+    (tmp_path / "model.tar.gz").unlink()
+    loaded = spacy.load(tmp_path / "saved")
+    assert summary(loaded(TEXT)._.srl_frames)[-1] == HUNT
+    loaded.to_disk(tmp_path / "saved")
+    assert summary(pickle.loads(pickle.dumps(loaded))(TEXT)._.srl_frames)[-1] == HUNT

@@ -1,7 +1,7 @@
 """Word vectors from any Hugging Face encoder."""
 
 from pathlib import Path
-from typing import Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError

@@ -1,9 +1,12 @@
 """Static word vectors, looked up and scaled as the two papers do."""
 
-from typing import Any
+from collections.abc import Set
+from typing import Any, Optional
 
+from allennlp.common.file_utils import is_url_or_existing_file
 from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
 from allennlp.modules import Embedding, TokenEmbedder
+from allennlp.modules.token_embedders.embedding import EmbeddingsTextFile
 from torch import Tensor
 from torch.nn.functional import normalize
 
@@ -54,10 +57,40 @@ class WordVectors(Embedding):
         self.register_buffer("deviation", self.weight.data.std())
         self._rescale(self.weight.data)
 
-    def extend_vocab(self, *args: Any, **kwargs: Any) -> None:
-        known = len(self.weight)
-        super().extend_vocab(*args, **kwargs)
+    def extend_vocab(  # type: ignore[override]
+        self,
+        extended_vocab: Vocabulary,
+        vocab_namespace: Optional[str] = None,
+        extension_pretrained_file: Optional[str] = None,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        known, file = len(self.weight), extension_pretrained_file or self._pretrained_file
+        super().extend_vocab(
+            extended_vocab, vocab_namespace, extension_pretrained_file, *args, **kwargs
+        )
         self._rescale(self.weight.data[known:])
+        if len(self.weight) > known:
+            self.fill_new_rows(extended_vocab, known, _listed_words(file))
+
+    def fill_new_rows(self, vocab: Vocabulary, known: int, listed: Set[str] = frozenset()) -> None:
+        """A row after the `known` ones is random, unless its word is `listed` in a file of vectors.
+
+        It would hide the vector that the word had before: another casing's, or the unknown word's.
+        """
+        rows = vocab.get_token_to_index_vocabulary(self._vocab_namespace or _NAMESPACE)
+        filled = {word: row for word, row in rows.items() if row < known or word in listed}
+        by_lower_case = {word.lower(): row for word, row in reversed(filled.items())}
+        for word in rows.keys() - filled.keys():
+            source = by_lower_case.get(word.lower(), rows[vocab._oov_token])
+            self.weight.data[rows[word]] = self.weight.data[source]
 
     def _rescale(self, rows: Tensor) -> None:
         rows.copy_(normalize(rows) if self._scaling == "unit_length" else rows / self.deviation)
+
+
+def _listed_words(file: Optional[str]) -> set[str]:
+    if not is_url_or_existing_file(file):
+        return set()
+    with EmbeddingsTextFile(str(file)) as lines:
+        return {line.split(" ", 1)[0] for line in lines}

@@ -19,6 +19,7 @@ from allennlp.models.archival import extracted_archive, load_archive
 from torch import Tensor
 
 from srl_plugins.archive import ASSETS, FORMAT_ASSET, stored_files
+from srl_plugins.modules.word_vectors import WordVectors
 
 
 @TrainModel.register("srl_fine_tuning")
@@ -66,6 +67,9 @@ def _continued(config: Lazy[Model], start: Model, vocab: Vocabulary, **extras: A
         raise ConfigurationError(f"The config's model is not the archive's. {error}") from error
     model = build(vocab=vocab)
     _copy_into_corners(weights, model.state_dict())
+    for name, module in model.named_modules():
+        if isinstance(module, WordVectors):
+            module.fill_new_rows(vocab, len(weights[f"{name}.weight"]))
     return model
 
 

@@ -9,6 +9,7 @@ from typing import Any, Union
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
+from more_itertools import divide
 
 from srl_plugins.corpus import Sentence, Tree
 from srl_plugins.corpus.overlap import fingerprint, fingerprints
@@ -55,8 +56,8 @@ class Jackknife:
 
         logger.info("Parser %s has seen %d sentences of the SRL training text", name, len(shared))
         parts = [(name, final, set(keys) - shared)]
-        for fold in range(min(folds, len(shared))):
-            own, title = set(sorted(shared)[fold::folds]), f"{name}, fold {fold + 1} of {folds}"
+        for fold, own in enumerate(_folds(keys, shared, folds), start=1):
+            title = f"{name}, fold {fold} of {folds}"
             if not (rest := _without(treebank, own)):
                 raise ConfigurationError(
                     f"The treebank of parser {name} is too small to jackknife."
@@ -72,6 +73,11 @@ class Jackknife:
     def _checked_archive(self, name: str, archive: Path) -> tuple[dict[str, Any], set[str]]:
         parser = TrainedParser(archive)
         seen = parser.seen_fingerprints()
+        if not (seen or self.allow_held_out_in_archives):
+            raise ConfigurationError(
+                f"Parser {name} ({archive}) has no record of its training text, which may hold the "
+                "SRL dev and test sentences. List its config instead."
+            )
         if (leaked := seen & self.held_out) and not self.allow_held_out_in_archives:
             raise ConfigurationError(
                 f"Parser {name} ({archive}) was trained on {len(leaked)} of the SRL dev and test "
@@ -96,6 +102,12 @@ class Jackknife:
         if not (kept := _without(treebank, self.held_out)):
             raise ConfigurationError(f"The treebank of parser {name} is all SRL dev or test text.")
         return kept
+
+
+def _folds(keys: Sequence[str], shared: Set[str], count: int) -> list[set[str]]:
+    """Stretches of the corpus, so that a fold's documents are new to its parser, as dev's are."""
+    ordered = dict.fromkeys(key for key in keys if key in shared)
+    return list(filter(None, map(set, divide(count, ordered))))
 
 
 def _without(treebank: Sequence[Sentence], excluded: Set[str]) -> list[Sentence]:

@@ -132,3 +132,14 @@ def test_a_label_unseen_in_training_is_a_miss(archive_of, tmp_path):
     hunt = frame(1, (0, "ARG0"), (2, "ARG9"), roleset="hunt.01")
     write_corpus(tmp_path / "gold", [replace(SENTENCES[0], frames=(hunt,))], "conll2009")
     assert evaluate(archive_of("transformer"), tmp_path / "gold")["las_recall"] == 0.5
+
+
+def test_a_cycle_among_the_likeliest_heads_prunes_no_argument(archive_of):
+    loaded = Loaded(archive_of("pruning"))
+
+    def tie_first_two_words(_module, _inputs, parse):
+        parse.arc_scores[:, 0, 1] = parse.arc_scores[:, 1, 0] = 1e4
+
+    loaded.model.parser.register_forward_hook(tie_first_two_words)
+    loaded.forward(SENTENCES)
+    assert loaded.model.get_metrics(reset=True)["recall_ceiling"] == 1

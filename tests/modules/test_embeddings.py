@@ -16,7 +16,7 @@ from transformers import AutoModel, AutoTokenizer, BertModel
 from srl_plugins.corpus import Sentence
 from srl_plugins.modules.precision import computing_in
 from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
-from srl_plugins.modules.word_vectors import LowercaseFirstIndexer
+from srl_plugins.modules.word_vectors import LowercaseFirstIndexer, WordVectors
 from srl_plugins.modules.wordpieces import WordpieceIndexer, as_batch, windows
 from tests.data import fixture
 from tests.embeddings import vector_lines
@@ -152,6 +152,18 @@ def test_extending_the_vocabulary_scales_new_words_and_survives_new_characters(t
     loaded.model.extend_embedder_vocab({"embedder.token_embedder_words": str(path)})
     assert loaded.model.embedder.token_embedder_words.weight[-1].norm() == pytest.approx(1)
     assert loaded.predict([sentence])[0].words == ("Čech",)
+
+
+def test_extending_the_vocabulary_hides_no_vector_behind_a_random_one(tmp_path):
+    path = tmp_path / "vectors.txt"
+    path.write_text(vector_lines(["Haus", "Baum", "other"], 4))
+    vocabulary = Vocabulary(tokens_to_add={"tokens": ["Haus"]})
+    table = WordVectors(embedding_dim=4, pretrained_file=str(path), vocab=vocabulary)
+    vocabulary.add_tokens_to_namespace(["haus", "baum", "Baum", "unlisted"])
+    table.extend_vocab(vocabulary)
+    _, unknown, house, lower_house, lower_tree, tree, unlisted = table.weight.tolist()
+    assert (lower_house, lower_tree, unlisted) == (house, tree, unknown)
+    assert tree not in (house, unknown)
 
 
 def test_word_dropout_masks_whole_words_in_training_only(tiny_bert):

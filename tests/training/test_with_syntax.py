@@ -12,7 +12,7 @@ from srl_plugins.models.span.imp_hdp import ImpHdpModel
 from srl_plugins.models.trained_parser import TrainedParser
 from srl_plugins.modules import namespaces
 from srl_plugins.training import parser_cache
-from srl_plugins.training.jackknife import Jackknife
+from srl_plugins.training.jackknife import Jackknife, _folds
 from srl_plugins.training.parser_cache import ParserCache
 from tests.data import fixture
 from tests.runs import Loaded, config_of, corpus_of, evaluate, train
@@ -87,3 +87,8 @@ def test_each_srl_update_is_followed_by_one_from_each_treebank(tmp_path):
     with mock.patch.object(ImpHdpModel, "forward", recording):
         train("imp_hdp", tmp_path / "run", {"trainer.max_steps": 4})
     assert tasks == ["srl", "sd", "ud"] * 4
+
+
+def test_folds_are_stretches_of_the_corpus():
+    assert _folds(list("zayzbxc"), set("abxyz"), 2) == [set("zay"), set("bx")]
+    assert _folds(list("ab"), {"b"}, 5) == [{"b"}]

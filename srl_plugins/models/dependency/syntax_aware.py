@@ -12,6 +12,7 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.dependency.multitask import MultitaskModel
 from srl_plugins.modules.options import check_choice
 from srl_plugins.modules.parser import Parse, head_targets
+from srl_plugins.structures.tree_decoding import best_trees
 
 
 class SyntaxAwareModel(MultitaskModel):
@@ -49,5 +50,10 @@ class SyntaxAwareModel(MultitaskModel):
         return torch.where(given >= 0, one_hot, parse.head_probabilities())
 
     def _heads(self, batch: Batch, parse: Parse) -> Tensor:
-        """(batch, words) positions. The parser's are an argmax, so they may hold cycles."""
+        """(batch, words) positions. In training the parser's are an argmax, which is quicker.
+
+        Otherwise they are its best tree, since a cycle would cut words off from their predicates.
+        """
+        if batch.decodes and not self.needs_tree:
+            return best_trees(parse.arc_scores, batch.mask)
         return self._head_distribution(batch, parse).argmax(-1)

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
 
-from srl_plugins.modules.precision import cpu_multiplies_int8
+from srl_plugins.modules.int8_linear import Avx2Linear, Int8Linear
+from srl_plugins.modules.precision import int8_instructions
 from srl_plugins.structures.batching import group_under_budget
-from srl_plugins.structures.quantization import quantize_rows
 
 _BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.
@@ -21,25 +21,6 @@ def is_bert(config: Any) -> bool:
     return config.model_type in _BERT_FAMILY and not config.is_decoder
 
 
-class Int8Linear:
-    """Each piece's vector has its own scale, so its result does not depend on its batch.
-
-    A CPU without the instructions for it multiplies the same integers in float32.
-    """
-
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        self._weight, self._scales = (part.T for part in quantize_rows(weight))
-        self._bias, self._multiply = bias, torch._int_mm
-        if not cpu_multiplies_int8():
-            self._weight, self._multiply = self._weight.float(), torch.mm
-
-    def __call__(self, inputs: Tensor) -> Tensor:
-        values, scales = quantize_rows(inputs)
-        products = self._multiply(values.to(self._weight.dtype), self._weight)
-        products = products.float().mul_(self._scales)
-        return torch.addcmul(self._bias, products, scales, out=products)
-
-
 class PackedLayer:
     """A copy of one transformers `BertLayer`, with its query, key and value maps joined."""
 
@@ -48,7 +29,7 @@ class PackedLayer:
             weight = torch.cat([own.weight.detach() for own in maps])
             bias = torch.cat([own.bias.detach() for own in maps])
             if precision == "int8":
-                return Int8Linear(weight, bias)
+                return (Avx2Linear if int8_instructions() == "avx2" else Int8Linear)(weight, bias)
             weight, bias = weight.bfloat16(), bias.bfloat16()
             return lambda inputs: linear(inputs, weight, bias)
 

@@ -24,9 +24,15 @@ def float_precision(device: torch.device) -> str:
     return "bfloat16" if fast else "float32"
 
 
+def int8_instructions() -> str | None:
+    """`vnni`, `avx2`, or nothing if int8 has to be emulated."""
+    if _cpu_has("avx512_vnni"):
+        return "vnni"
+    return "avx2" if _cpu_has("avx2") and torch.backends.mkldnn.is_available() else None
+
+
 def cpu_multiplies_int8() -> bool:
-    """Without AVX-512 VNNI, torch's int8 product is a plain loop, far slower than float32's."""
-    return _cpu_has("avx512_vnni")
+    return int8_instructions() is not None
 
 
 @cache

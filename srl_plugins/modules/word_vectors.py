@@ -57,11 +57,11 @@ class WordVectors(Embedding):
         self.register_buffer("deviation", self.weight.data.std())
         self._rescale(self.weight.data)
 
-    def extend_vocab(  # type: ignore[override]
+    def extend_vocab(
         self,
         extended_vocab: Vocabulary,
-        vocab_namespace: Optional[str] = None,
-        extension_pretrained_file: Optional[str] = None,
+        vocab_namespace: Any = None,
+        extension_pretrained_file: Any = None,
         *args: Any,
         **kwargs: Any,
     ) -> None:

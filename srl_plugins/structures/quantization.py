@@ -11,9 +11,14 @@ _SCALES = ":scales"
 _LEAST_SIZE = 4096
 
 
-def quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+def row_scales(matrix: Tensor, largest: int = _INT8_MAX) -> Tensor:
+    """(rows, dim) -> (rows, 1) divisors, which bring each row's greatest magnitude to `largest`."""
+    return matrix.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(largest)
+
+
+def quantize_rows(matrix: Tensor, largest: int = _INT8_MAX) -> tuple[Tensor, Tensor]:
     """(rows, dim) -> int8 values and (rows, 1) scales, whose product is near the matrix."""
-    scales = matrix.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(_INT8_MAX)
+    scales = row_scales(matrix, largest)
     return (matrix / scales).round_().to(torch.int8), scales
 
 

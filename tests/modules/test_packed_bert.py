@@ -2,8 +2,7 @@ import pytest
 import torch
 from transformers import AutoModel, BertConfig, RobertaConfig
 
-from srl_plugins.modules import packed_bert
-from srl_plugins.modules.packed_bert import Int8Linear, PackedBert
+from srl_plugins.modules.packed_bert import PackedBert
 from srl_plugins.modules.precision import computing_in
 from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
 
@@ -31,24 +30,6 @@ def test_it_computes_what_transformers_does(family, precision):
     expected = torch.cat(states[-2:], dim=-1)[attended.bool()]
     found = PackedBert(model, precision)(ids, attended, last_layers=2)[attended.bool()]
     assert ((found - expected).norm(dim=1) / expected.norm(dim=1)).max() < 0.1
-
-
-def test_an_int8_row_does_not_depend_on_the_others():
-    torch.manual_seed(0)
-    layer = Int8Linear(torch.randn(8, 16), bias := torch.randn(8))
-    rows = torch.randn(3, 16) * torch.tensor([[1], [1000], [0]])
-    assert torch.equal(layer(rows)[:1], layer(rows[:1]))
-    assert torch.equal(layer(rows)[2], bias)
-
-
-def test_int8_gives_the_same_on_a_cpu_without_its_instructions(monkeypatch):
-    torch.manual_seed(0)
-    weight, bias, rows = torch.randn(8, 1536), torch.randn(8), torch.randn(3, 1536)
-    results = []
-    for native in (True, False):
-        monkeypatch.setattr(packed_bert, "cpu_multiplies_int8", lambda native=native: native)
-        results.append(Int8Linear(weight, bias)(rows))
-    assert torch.equal(*results)
 
 
 @pytest.mark.parametrize("change", ["training", "loading"])

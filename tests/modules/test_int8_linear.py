@@ -1,0 +1,36 @@
+import pytest
+import torch
+
+from srl_plugins.modules import int8_linear
+from srl_plugins.modules.int8_linear import Avx2Linear, Int8Linear
+from srl_plugins.modules.precision import cpu_multiplies_int8
+
+needs_avx2 = pytest.mark.skipif(not cpu_multiplies_int8(), reason="needs an x86 CPU with AVX2")
+every_kind = pytest.mark.parametrize(
+    "kind", [Int8Linear, pytest.param(Avx2Linear, marks=needs_avx2)]
+)
+
+
+@every_kind
+def test_a_row_does_not_depend_on_the_others(kind):
+    torch.manual_seed(0)
+    layer = kind(torch.randn(8, 16), bias := torch.randn(8))
+    rows = torch.randn(3, 16) * torch.tensor([[1], [1000], [0]])
+    assert torch.equal(layer(rows)[:1], layer(rows[:1]))
+    assert torch.equal(layer(rows)[2], bias)
+
+
+@every_kind
+def test_the_largest_products_do_not_saturate(kind):
+    signs = torch.tensor([[1.0], [-1.0]]).expand(2, 384)
+    assert torch.allclose(kind(signs, torch.zeros(2))(signs), signs @ signs.T)
+
+
+def test_the_same_result_on_a_cpu_without_vnni(monkeypatch):
+    torch.manual_seed(0)
+    weight, bias, rows = torch.randn(8, 1536), torch.randn(8), torch.randn(3, 1536)
+    results = []
+    for found in ("vnni", None):
+        monkeypatch.setattr(int8_linear, "int8_instructions", lambda found=found: found)
+        results.append(Int8Linear(weight, bias)(rows))
+    assert torch.equal(*results)

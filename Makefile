@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 
-.PHONY: install demo lint test constraints
+.PHONY: install demo lint test test-slow constraints
 
 install: $(INSTALLED)
 
@@ -11,10 +11,12 @@ $(INSTALLED): pyproject.toml setup.py constraints.txt $(wildcard patches/*)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/pip check
+	$(BIN)/python -m compileall -q .vendor
 	touch $@
 
 demo: export ALLENNLP_LOG_LEVEL = WARNING
 demo: $(INSTALLED)
+	$(BIN)/allennlp srl-view --text "The baker sold warm bread to a sailor. Her generosity surprised him."
 	$(BIN)/allennlp train fixtures/configs/mixture.jsonnet -s out/demo --force
 	$(BIN)/allennlp evaluate out/demo/model.tar.gz fixtures/dependency/dev.conll09 --output-file out/demo/dev.json
 	@grep -E '"(las|semantic_f1)"' out/demo/dev.json
@@ -27,7 +29,10 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow
 
 constraints: $(INSTALLED)
 	{ head -n 1 constraints.txt; $(BIN)/pip freeze --exclude-editable | sed 's/+.*//'; } > constraints.new

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import ROUNDS, gigabytes
-from benchmarks.setting import ALLENNLP, RECIPES, Setting
+from benchmarks.setting import ALLENNLP, MODELS, Setting
 from srl_plugins.reports.table import Table
 
 _ONE_SENTENCE = [{"sentence": "The baker sold warm bread to a sailor."}]
@@ -27,7 +27,7 @@ _SHORT_STREAM = 4000
 def start_up(setting: Setting) -> Iterator[Table]:
     floor = "import torch, load the encoder"
     commands = {floor: [sys.executable, "-c", _LOAD_ENCODER, setting.encoder, str(setting.device)]}
-    commands |= {recipe: _predict(setting, recipe, _ONE_SENTENCE) for recipe in RECIPES}
+    commands |= {model: _predict(setting, model, _ONE_SENTENCE) for model in MODELS}
     rounds = [
         {name: _run(command)[0] for name, command in commands.items()}
         for _ in tqdm(range(ROUNDS), "Start-up")
@@ -47,20 +47,20 @@ def scaling(setting: Setting) -> Iterator[Table]:
     words = ["They", "sold", "some", "bread", "and"] * 200
     long = [{"tokens": words, "predicates": list(range(1, len(words), 5))}]
     rows = []
-    for recipe in tqdm(RECIPES, "Scaling"):
+    for model in tqdm(MODELS, "Scaling"):
         (start, _), (short_time, short_gb), (long_time, long_gb), (_, sentence_gb) = (
-            _run(_predict(setting, recipe, inputs))
+            _run(_predict(setting, model, inputs))
             for inputs in (_ONE_SENTENCE, stream[:_SHORT_STREAM], stream, long)
         )
         time_ratio = (long_time - start) / (short_time - start)
         figures = long_time - start, time_ratio, long_gb, long_gb / short_gb, sentence_gb
-        rows.append([recipe, *(f"{figure:.2f}" for figure in figures)])
+        rows.append([model, *(f"{figure:.2f}" for figure in figures)])
     title = f"{len(stream):,} lines with ever new words, against a tenth of them"
     headers = ["", "seconds", "×", "peak GB", "×", "1,000 words, 200 predicates: peak GB"]
     yield Table(title, headers, rows)
 
 
-def _predict(setting: Setting, recipe: str, inputs: Sequence[dict[str, Any]]) -> list[str]:
+def _predict(setting: Setting, model: str, inputs: Sequence[dict[str, Any]]) -> list[str]:
     source = setting.scratch / "inputs.jsonl"
     source.write_text("".join(json.dumps(item) + "\n" for item in inputs), encoding="utf-8")
     options = (
@@ -72,7 +72,7 @@ def _predict(setting: Setting, recipe: str, inputs: Sequence[dict[str, Any]]) ->
     return [
         *ALLENNLP,
         "predict",
-        *map(str, (setting.archive(recipe), source, *options)),
+        *map(str, (setting.archive(model), source, *options)),
         "--silent",
     ]
 

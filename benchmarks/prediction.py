@@ -14,7 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from benchmarks import srl_bert
 from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import Case, Figures, interleaved, seconds
-from benchmarks.setting import RECIPES, Setting
+from benchmarks.setting import MODELS, READY, Setting
 from srl_plugins import analysis
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.modules.packed_bert import PackedBert
@@ -30,13 +30,16 @@ def speed(setting: Setting) -> Iterator[Table]:
         cases[f"encoder {precision}"] = partial(_bare_encoder, setting, precision)
         if precision != "float32" and setting.cuda_device < 0:
             cases[f"packed_encoder {precision}"] = partial(_bare_encoder, setting, precision, True)
-        for recipe in RECIPES:
-            archive = setting.archive(recipe)
-            cases[f"{recipe} {precision}"] = partial(predicting, setting, archive, precision)
+        for model in MODELS:
+            archive = setting.archive(model)
+            cases[f"{model} {precision}"] = partial(predicting, setting, archive, precision)
+        cases[f"{READY}, finding predicates {precision}"] = partial(
+            predicting, setting, setting.archive(READY), precision, finds_predicates=True
+        )
     found = interleaved("Prediction", cases)
     rows = []
     for name, figures in found.items():
-        system, precision = name.split()
+        system, precision = name.rsplit(" ", 1)
         rate, floor = figures["rate"], found[f"encoder {precision}"]["rate"]
         ratios = f"{rate / found['srl_bert float32']['rate']:.1f}", f"{rate / floor:.0%}"
         rows.append([system, precision, f"{rate:.0f}", *ratios, f"{figures['gb']:.2f}"])
@@ -46,10 +49,12 @@ def speed(setting: Setting) -> Iterator[Table]:
 
 
 def predicting(
-    setting: Setting, archive: Path, precision: str, every: int = 1
+    setting: Setting, archive: Path, precision: str, every: int = 1, finds_predicates: bool = False
 ) -> Iterator[Figures]:
     """Each round has a new predictor, warmed up on dev text, so no cache knows the test set."""
     warm_up, inputs = raw_inputs(setting, "dev")[::10], raw_inputs(setting, "test")[::every]
+    if finds_predicates:
+        inputs = [{"sentence": item["sentence"]} for item in inputs]
     loaded = load_archive(archive, cuda_device=setting.cuda_device)
     while True:
         predictor = Predictor.from_archive(loaded, extra_args={"precision": precision})
@@ -87,17 +92,17 @@ def _bare_encoder(setting: Setting, precision: str, packed: bool = False) -> Ite
 
 
 def accuracy(setting: Setting) -> Iterator[Table]:
-    cases: dict[str, Case] = {name: partial(_dev_scores, setting, name) for name in RECIPES}
+    cases: dict[str, Case] = {name: partial(_dev_scores, setting, name) for name in MODELS}
     precisions = _precisions(setting)
     rows = [
-        [recipe, *(percent(scores[precision]) for precision in precisions)]
-        for recipe, scores in interleaved("Accuracy", cases, rounds=1).items()
+        [model, *(percent(scores[precision]) for precision in precisions)]
+        for model, scores in interleaved("Accuracy", cases, rounds=1).items()
     ]
     yield Table("Dev F1 of arguments, with given predicates", ["", *precisions], rows)
 
 
-def _dev_scores(setting: Setting, recipe: str) -> Iterator[Figures]:
-    archive: Any = load_archive(setting.archive(recipe), cuda_device=setting.cuda_device)
+def _dev_scores(setting: Setting, model: str) -> Iterator[Figures]:
+    archive: Any = load_archive(setting.archive(model), cuda_device=setting.cuda_device)
     gold = setting.sentences(archive.model.labels_spans, "dev")
     scores = {}
     for precision in _precisions(setting):

@@ -16,9 +16,12 @@ from allennlp.common.util import int_to_device
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.ready_models import ready_archive
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_config"
 RECIPES = ("span_fast", "mixture_fast")
+READY = "srl://en"
+MODELS = (*RECIPES, READY)
 ALLENNLP = (sys.executable, "-m", "allennlp")
 
 
@@ -36,8 +39,8 @@ class Setting:
         (self.folder / "scratch").mkdir(parents=True, exist_ok=True)
         return self.folder / "scratch"
 
-    def archive(self, recipe: str) -> Path:
-        return self.folder / recipe / "model.tar.gz"
+    def archive(self, model: str) -> Path:
+        return ready_archive("en") if model == READY else self.folder / model / "model.tar.gz"
 
     def train_missing_recipes(self) -> None:
         for recipe in RECIPES:

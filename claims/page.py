@@ -1,0 +1,131 @@
+"""Fills each `<!-- KIND: BASELINE SYSTEM... -->` to `<!-- end -->` of the page from the records."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from scipy.stats import ttest_ind
+
+from claims.records import Record, read_records
+from srl_plugins.reports import plots, tables
+from srl_plugins.reports.table import Table, percent
+
+PAGE = Path(__file__).parents[1] / "docs/claims.md"
+_BLOCK = re.compile(r"(<!-- (\w+): ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_SPLITS = "dev", "test"
+
+Runs = dict[str, list[Record]]
+"""Each system's records. The first system is the one that the others are compared with."""
+
+
+def rebuild_page() -> None:
+    text = filled(PAGE.read_text(encoding="utf-8"), read_records(), PAGE.parent / "plots")
+    PAGE.write_text(text, encoding="utf-8")
+
+
+def filled(text: str, records: Runs, folder: Path) -> str:
+    def fill(block: re.Match[str]) -> str:
+        start, kind, names, end = block.group(1, 2, 3, 4)
+        systems = names.split()
+        missing = [name for name in systems if name not in records]
+        runs = {name: records[name] for name in systems if name in records}
+        plot = folder / f"claims-{kind}-{systems[0]}-{systems[-1]}.svg"
+        parts = list(_KINDS[kind](runs, plot)) if systems[0] in runs else []
+        if missing:
+            parts.append(f"Not run: {', '.join(f'`{name}`' for name in missing)}.")
+        shown = (part if isinstance(part, str) else part.render("markdown") for part in parts)
+        return start + "".join(f"{part}\n\n" for part in shown) + end
+
+    return _BLOCK.sub(fill, text)
+
+
+def _scores(runs: Runs, plot: Path) -> Iterator[Table | str]:
+    f1s = {name: {s: [run[s]["f1"] for run in own] for s in _SPLITS} for name, own in runs.items()}
+    baseline = next(iter(f1s))
+    rows = []
+    for name, own in f1s.items():
+        rows.append([name, len(runs[name])])
+        for split, scores in own.items():
+            spread = f" ± {percent(stdev(scores))}" if len(scores) > 1 else ""
+            compared = _compared(scores, f1s[baseline][split]) if name != baseline else ["", ""]
+            rows[-1] += [percent(fmean(scores)) + spread, *compared]
+    headers = ["system", "seeds", *(h for split in _SPLITS for h in (split, "difference", "p"))]
+    yield Table(f"F1 of arguments, against {baseline}", headers, rows)
+    systems = [{"name": name, "runs": dict(enumerate(own["test"]))} for name, own in f1s.items()]
+    kind = "span" if "oracle" in runs[baseline][0]["test"] else "dependency"
+    plots.plot_seeds({"kind": kind, "metric": "arguments", "systems": systems}, plot)
+    yield _image("Each run's test score", plot)
+
+
+def _compared(scores: list[float], baseline: list[float]) -> list[str]:
+    seeded = min(len(scores), len(baseline)) > 1
+    welch = f"{ttest_ind(scores, baseline, equal_var=False).pvalue:.3f}" if seeded else ""
+    return [percent(fmean(scores) - fmean(baseline), "+"), welch]
+
+
+def _distances(runs: Runs, plot: Path) -> Iterator[Table | str]:
+    yield _parts("F1 by distance in words", runs, "distances")
+    means = _means(runs, "test", "distances")
+    baseline = next(iter(means.values()))
+    systems = [
+        {
+            "name": name,
+            "distances": own,
+            "relative_distances": {
+                span: {key: own[span][key] - value for key, value in scores.items()}
+                for span, scores in baseline.items()
+            },
+        }
+        for name, own in means.items()
+    ]
+    if len(systems) > 1:
+        plots.plot_relative_distances({"systems": systems}, plot)
+        yield _image("Relative test scores by distance", plot)
+
+
+def _boundaries(runs: Runs, plot: Path) -> Iterator[Table | str]:
+    yield _parts("F1 with credit for overlap", runs, "overlap")
+    yield _parts("F1 after each oracle correction", runs, "oracle")
+    plots.plot_oracle({"systems": _means(runs, "test", "oracle")}, plot)
+    yield _image("Oracle corrections on the test set", plot)
+
+
+def _components(runs: Runs, _plot: Path) -> Iterator[Table]:
+    for name, own in runs.items():
+        for run in own:
+            (table,) = tables.component_tables(run)
+            yield Table(f"{name}, seed {run['seed']}", table.headers, table.rows)
+
+
+def _parts(title: str, runs: Runs, key: str) -> Table:
+    means = {split: _means(runs, split, key) for split in _SPLITS}
+    rows = [
+        [name, split, *(percent(part["f1"]) for part in own.values())]
+        for split in _SPLITS
+        for name, own in means[split].items()
+    ]
+    columns = [part.replace("_", " ") for part in next(iter(means["dev"].values()))]
+    return Table(title, ["system", "set", *columns], rows, names=2)
+
+
+def _means(runs: Runs, split: str, key: str) -> dict[str, Any]:
+    def mean(values: list[Any]) -> Any:
+        if isinstance(values[0], dict):
+            return {name: mean([value[name] for value in values]) for name in values[0]}
+        return fmean(values)
+
+    return {name: mean([run[split][key] for run in own]) for name, own in runs.items()}
+
+
+def _image(title: str, plot: Path) -> str:
+    return f"![{title}]({plot.parent.name}/{plot.name})"
+
+
+_KINDS: dict[str, Callable[[Runs, Path], Iterator[Table | str]]] = {
+    "scores": _scores,
+    "distances": _distances,
+    "boundaries": _boundaries,
+    "components": _components,
+}

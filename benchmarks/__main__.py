@@ -4,13 +4,14 @@ import argparse
 import logging
 from pathlib import Path
 
-from benchmarks import commands, prediction, scoring, training
+from benchmarks import commands, prediction, ready_model, scoring, training
 from benchmarks.setting import Setting
 from srl_plugins.reports.table import render_tables
 
 SECTIONS = {
     "prediction": prediction.speed,
     "accuracy": prediction.accuracy,
+    "ready": ready_model.scores,
     "training": training.against_srl_bert,
     "models": training.every_model,
     "frozen": training.frozen_encoder,

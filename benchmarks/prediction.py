@@ -16,6 +16,7 @@ from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import Case, Figures, interleaved, seconds
 from benchmarks.setting import MODELS, READY, Setting
 from srl_plugins import analysis
+from srl_plugins.corpus import conllu
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.modules.packed_bert import PackedBert
 from srl_plugins.modules.precision import cpu_multiplies_int8, float_precision
@@ -54,7 +55,7 @@ def predicting(
     """Each round has a new predictor, warmed up on dev text, so no cache knows the test set."""
     warm_up, inputs = raw_inputs(setting, "dev")[::10], raw_inputs(setting, "test")[::every]
     if finds_predicates:
-        inputs = [{"sentence": item["sentence"]} for item in inputs]
+        inputs = [{"sentence": conllu.comment(s, "text")} for s in setting.corpus(False, "test")]
     loaded = load_archive(archive, cuda_device=setting.cuda_device)
     while True:
         predictor = Predictor.from_archive(loaded, extra_args={"precision": precision})

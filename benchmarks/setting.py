@@ -60,10 +60,16 @@ class Setting:
     def encoder(self) -> str:
         return self.evaluated("srl.embeddings.minilm.embedders.pieces.model_name")
 
-    def sentences(self, spans: bool, split: str) -> list[Sentence]:
+    def location(self, spans: bool, split: str) -> str:
         corpus = self.evaluated("srl.corpora.ewt_spans" if spans else "srl.corpora.ewt")
-        location = corpus["dev"].replace("-dev.conll", f"-{split}.conll")
-        return [sentence for sentence in read_location(location) if sentence.frames is not None]
+        return corpus["dev"].replace("-dev.conll", f"-{split}.conll")
+
+    def corpus(self, spans: bool, split: str) -> list[Sentence]:
+        return list(read_location(self.location(spans, split)))
+
+    def sentences(self, spans: bool, split: str) -> list[Sentence]:
+        """Those with roles: a few have only a tree."""
+        return [sentence for sentence in self.corpus(spans, split) if sentence.frames is not None]
 
     def description(self) -> str:
         processor = torch.cpu.get_capabilities().get("cpu_name", platform.processor())

@@ -21,6 +21,8 @@ _ENGLISH_PREFIX = re.compile(
 )
 # spaCy's time grows with the square of an unspaced run's length, so a long one stays one word.
 _LONG_RUN = re.compile(r"\S{200,}")
+# Treebanks keep these whole: `?!`, `>>`, dates and telephone numbers.
+_UNBROKEN = re.compile(r"[!?]{2,}|<{2,}|>{2,}|\b\d+(-\d+){2,}\b|\b\d{3}-\d{4}\b")
 _SENTENCE_END = re.compile(r"[.!?…。！？]+")
 _CLOSING = re.compile(r"""["'”’»)\]}」』）]+""")
 _PARAGRAPH_BREAK = re.compile(r"(\r?\n|\r(?!\n))\s*[\r\n]|[\f\u2029]")
@@ -51,7 +53,7 @@ class Segmenter:
             plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
         with _TOKENIZING:
             spans = [(t.idx, t.idx + len(t)) for t in self._spacy()(plain) if plain[t.idx] != " "]
-        return self._join_hyphens(text, _join_exclamations(text, spans))
+        return self._join_hyphens(text, _join_unbroken(text, spans))
 
     def sentences(self, text: str) -> Iterator[list[Span]]:
         return split_sentences(text, self.words(text))
@@ -109,11 +111,11 @@ def split_sentences(text: str, spans: list[Span]) -> Iterator[list[Span]]:
         yield spans[first:]
 
 
-def _join_exclamations(text: str, spans: list[Span]) -> list[Span]:
-    """Treebanks keep `!!!` and `?!` whole."""
+def _join_unbroken(text: str, spans: list[Span]) -> list[Span]:
+    inside = {i for run in _UNBROKEN.finditer(text) for i in range(run.start() + 1, run.end())}
     joined: list[Span] = []
     for start, end in spans:
-        if joined and joined[-1][1] == start and text[start - 1] in "!?" and text[start] in "!?":
+        if start in inside:
             start = joined.pop()[0]
         joined.append((start, end))
     return joined

@@ -19,5 +19,5 @@ class Init(SrlCommand):
     def run(self, args: argparse.Namespace) -> None:
         for path in copy_kit(args.folder):
             print(f"Kept {path}, which differs from this release's copy.")
-        print(f"The configs and fixtures are in {args.folder}. From there, try:")
+        print(f"The configs and fixtures are in {args.folder.resolve()}. From there, try:")
         print("    allennlp train fixtures/configs/mixture.jsonnet -s out")

@@ -51,7 +51,10 @@ def corpus_files(location: StrPath) -> list[Path]:
     }
     files = sorted(map(Path, names.difference(f"{name}.gz" for name in names)))
     if not files:
-        raise CorpusError(f"{location}: no such file, and no files in such a folder or glob")
+        message = f"{location}: no such file, and no files in such a folder or glob"
+        if path.match("en_ewt-*.conll05"):
+            message += ". 'allennlp srl-prepare ewt data/ewt' builds the open English corpus."
+        raise CorpusError(message)
     return files
 
 

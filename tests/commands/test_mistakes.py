@@ -15,6 +15,7 @@ PREDICT = "predict span.tar.gz fixtures/sentences.jsonl --output-file out"
 TRAIN = "train fixtures/configs/span_baseline.jsonnet -s run -o"
 MISTAKES = {
     f"""{TRAIN} '{{train_data_path: "nowhere"}}'""": "nowhere: no such file",
+    f"""{TRAIN} '{{train_data_path: "data/en_ewt-train.conll05"}}'""": "srl-prepare ewt",
     f"""{TRAIN} '{{validation_data_path: "empty"}}'""": "empty: the file is empty",
     f"""{TRAIN} '{{train_data_path: "fixtures/dependency/dev.conll09"}}'""": "no span roles",
     f"""{TRAIN} '{{"trainer.cuda_device": 99}}'""": "GPU",

@@ -2,20 +2,20 @@
 local srl = import '../../training_config/lib/srl.libsonnet';
 
 local layers = 3;
-local small = {
+local small(method) = method {
   model+: {
-    local model = self,
     encoder+: {
       num_layers: layers,
       hidden_dim: 128,
       num_heads: 4,
       feedforward_dim: 256,
-      [if model.type == 'srl_lisa' then 'replaced_head_layer']: layers,
+      [if method.model.type == 'srl_lisa' then 'replaced_head_layer']: layers,
     },
     role_dim: 64,
     // No claim is about finding predicates, so that task gets no encoder of its own.
     predicate_finder: { detach: true },
-  } + (if 'parser' in super.model then { parser+: { arc_dim: 128, relation_dim: 32 } } else {}),
+    [if 'parser' in method.model then 'parser']+: { arc_dim: 128, relation_dim: 32 },
+  },
 };
 local training = {
   batches: { max_words: 1000 },
@@ -30,6 +30,6 @@ local training = {
 local vectors = srl.embeddings.frozen(srl.embeddings.minilm.embedders.pieces.model_name);
 
 {
-  system(method, model={}):: srl.experiment(srl.methods[method] + small + { model+: model }, vectors, srl.corpora.ewt, training),
+  system(method, model={}):: srl.experiment(small(srl.methods[method]) + { model+: model }, vectors, srl.corpora.ewt, training),
   tests:: { dev: srl.corpora.ewt.dev, test: std.strReplace(srl.corpora.ewt.dev, '-dev.conllu', '-test.conllu') },
 }

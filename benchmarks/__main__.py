@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 
 from benchmarks import commands, prediction, ready_model, scoring, training
-from benchmarks.setting import Setting
+from benchmarks.setting import MODELS, Setting
 from srl_plugins.reports.table import render_tables
 
 SECTIONS = {
@@ -29,9 +29,12 @@ def main() -> None:
     )
     parser.add_argument("--device", type=int, default=-1, help="a GPU's number, or -1 for the CPU")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument(
+        "--models", nargs="+", choices=MODELS, default=MODELS, help="the archives to predict with"
+    )
     args = parser.parse_args()
     logging.basicConfig(level=logging.WARNING)
-    setting = Setting(args.folder.resolve(), args.device)
+    setting = Setting(args.folder.resolve(), args.device, tuple(args.models))
     setting.train_missing_recipes()
     print(setting.description(), end="\n\n")
     for name in args.only:

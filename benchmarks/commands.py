@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import ROUNDS, gigabytes
-from benchmarks.setting import ALLENNLP, MODELS, Setting
+from benchmarks.setting import ALLENNLP, Setting
 from srl_plugins.reports.table import Table
 
 _ONE_SENTENCE = [{"sentence": "The baker sold warm bread to a sailor."}]
@@ -27,7 +27,7 @@ _SHORT_STREAM = 4000
 def start_up(setting: Setting) -> Iterator[Table]:
     floor = "import torch, load the encoder"
     commands = {floor: [sys.executable, "-c", _LOAD_ENCODER, setting.encoder, str(setting.device)]}
-    commands |= {model: _predict(setting, model, _ONE_SENTENCE) for model in MODELS}
+    commands |= {model: _predict(setting, model, _ONE_SENTENCE) for model in setting.models}
     rounds = [
         {name: _run(command)[0] for name, command in commands.items()}
         for _ in tqdm(range(ROUNDS), "Start-up")
@@ -47,7 +47,7 @@ def scaling(setting: Setting) -> Iterator[Table]:
     words = ["They", "sold", "some", "bread", "and"] * 200
     long = [{"tokens": words, "predicates": list(range(1, len(words), 5))}]
     rows = []
-    for model in tqdm(MODELS, "Scaling"):
+    for model in tqdm(setting.models, "Scaling"):
         (start, _), (short_time, short_gb), (long_time, long_gb), (_, sentence_gb) = (
             _run(_predict(setting, model, inputs))
             for inputs in (_ONE_SENTENCE, stream[:_SHORT_STREAM], stream, long)

@@ -14,7 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from benchmarks import srl_bert
 from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import Case, Figures, interleaved, seconds
-from benchmarks.setting import MODELS, READY, Setting
+from benchmarks.setting import READY, Setting
 from srl_plugins import analysis
 from srl_plugins.corpus import conllu
 from srl_plugins.models.prediction import predict_sentences
@@ -31,7 +31,7 @@ def speed(setting: Setting) -> Iterator[Table]:
         cases[f"encoder {precision}"] = partial(_bare_encoder, setting, precision)
         if precision != "float32" and setting.cuda_device < 0:
             cases[f"packed_encoder {precision}"] = partial(_bare_encoder, setting, precision, True)
-        for model in MODELS:
+        for model in setting.models:
             archive = setting.archive(model)
             cases[f"{model} {precision}"] = partial(predicting, setting, archive, precision)
         cases[f"{READY}, finding predicates {precision}"] = partial(
@@ -93,7 +93,7 @@ def _bare_encoder(setting: Setting, precision: str, packed: bool = False) -> Ite
 
 
 def accuracy(setting: Setting) -> Iterator[Table]:
-    cases: dict[str, Case] = {name: partial(_dev_scores, setting, name) for name in MODELS}
+    cases: dict[str, Case] = {name: partial(_dev_scores, setting, name) for name in setting.models}
     precisions = _precisions(setting)
     rows = [
         [model, *(percent(scores[precision]) for precision in precisions)]

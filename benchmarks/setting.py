@@ -19,9 +19,8 @@ from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.ready_models import ready_archive
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_config"
-RECIPES = ("span_fast", "mixture_fast")
 READY = "srl://en"
-MODELS = (*RECIPES, READY)
+MODELS = ("span_fast", "mixture_fast", READY)
 ALLENNLP = (sys.executable, "-m", "allennlp")
 
 
@@ -29,6 +28,7 @@ ALLENNLP = (sys.executable, "-m", "allennlp")
 class Setting:
     folder: Path
     cuda_device: int
+    models: tuple[str, ...] = MODELS
 
     @property
     def device(self) -> torch.device:
@@ -43,8 +43,8 @@ class Setting:
         return ready_archive("en") if model == READY else self.folder / model / "model.tar.gz"
 
     def train_missing_recipes(self) -> None:
-        for recipe in RECIPES:
-            if not (archive := self.archive(recipe)).exists():
+        for recipe in self.models:
+            if recipe != READY and not (archive := self.archive(recipe)).exists():
                 config, resume = CONFIGS / f"ewt/{recipe}.jsonnet", archive.parent.exists()
                 command = [*ALLENNLP, "train", str(config), "-s", str(archive.parent)]
                 subprocess.run(command + ["--recover"] * resume, check=True, stdout=sys.stderr)

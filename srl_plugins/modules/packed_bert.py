@@ -11,6 +11,7 @@ from torch.nn.functional import linear, scaled_dot_product_attention
 from srl_plugins.modules.int8_linear import Avx2Linear, Int8Linear
 from srl_plugins.modules.precision import int8_instructions
 from srl_plugins.structures.batching import group_under_budget
+from srl_plugins.structures.quantization import quantize_rows  # noqa: F401 (public here too)
 
 _BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.

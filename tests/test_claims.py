@@ -1,0 +1,54 @@
+"""The recipes behind docs/claims.md, and the filling of its tables."""
+
+import re
+
+import pytest
+
+from claims.page import PAGE, filled
+from claims.records import RECIPES, read_records
+from srl_plugins.experiments.recipe import Recipe
+
+BLOCK = "Before.\n<!-- scores: plain better absent -->\nOld.\n<!-- end -->\nAfter."
+
+
+@pytest.fixture(scope="module")
+def recipes():
+    return {name: Recipe.from_file(path) for name, path in RECIPES.items()}
+
+
+def test_the_page_shows_every_system_of_the_recipes_and_no_other(recipes):
+    blocks = re.findall(r"<!-- \w+: ([^>]+) -->", PAGE.read_text(encoding="utf-8"))
+    systems = [name for recipe in recipes.values() for name in recipe.systems]
+    assert sorted(systems) == sorted(set(" ".join(blocks).split()))
+
+
+def test_the_page_is_what_the_records_give(tmp_path):
+    text = PAGE.read_text(encoding="utf-8")
+    (tmp_path / "plots").mkdir()
+    assert filled(text, read_records(), tmp_path / "plots") == text
+
+
+def test_chens_methods_train_alike_and_a_variant_changes_one_key(recipes):
+    systems = recipes["chen"].systems
+    assert all(own["trainer"] == systems["mixture"]["trainer"] for own in systems.values())
+    elbo = recipes["chen_variants"].systems["mixture_elbo"]["model"]
+    assert systems["mixture"]["model"].get("objective") != "elbo"
+    assert elbo == systems["mixture"]["model"] | {"objective": "elbo"}
+
+
+def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
+    def runs(*scores):
+        return [{"dev": {"f1": score}, "test": {"f1": score - 0.1}} for score in scores]
+
+    records = {"plain": runs(0.70, 0.71, 0.72), "better": runs(0.73, 0.74, 0.75)}
+    text = filled(BLOCK, records, tmp_path)
+    row = next(line for line in text.splitlines() if line.startswith("| better"))
+    # t = 3 / sqrt(2 / 3), with four degrees of freedom.
+    assert [cell.strip() for cell in row.strip("|").split("|")] == [
+        *("better", "3"),
+        *("74.00 ± 1.00", "+3.00", "0.021"),
+        *("64.00 ± 1.00", "+3.00", "0.021"),
+    ]
+    assert text.endswith("Not run: `absent`.\n\n<!-- end -->\nAfter.")
+    assert "Old." not in text
+    assert (tmp_path / "claims-scores-plain-absent.svg").exists()

@@ -5,5 +5,5 @@ srl.experiment(
   srl.methods.span_joint,
   srl.embeddings.half_e5,
   srl.corpora.ewt_spans_with_trees,
-  srl.training.fine_tuning(epochs=13) + srl.training.frozen_wordpieces,
+  srl.training.fine_tuning(epochs=18) + srl.training.frozen_wordpieces,
 )

@@ -61,7 +61,8 @@ class WordpieceIndexer(TokenIndexer):
     """The indexer for `srl_pretrained_encoder`.
 
     Unlike AllenNLP's mismatched indexer, it keeps its tokenizer in the archive, overlaps its
-    windows, and gives every word a piece. It makes three lists, with the windows end to end:
+    windows, and gives every word a piece. An invisible word gets a stand-in, in a window of its own
+    where it cannot disturb the others. There are three lists, with the windows end to end:
 
     - `piece_ids`, special tokens included;
     - `positions` in the window, from 1;
@@ -107,20 +108,26 @@ class WordpieceIndexer(TokenIndexer):
         found: list[list[int]] = [[] for _ in distinct]
         for word, piece in zip(cast(list[int], encoding.word_ids), encoding.ids, strict=True):
             found[word].append(piece)
-        pieces = {word: own or [self._stand_in] for word, own in zip(distinct, found, strict=True)}
+        pieces = dict(zip(distinct, found, strict=True))
         return [self._in_windows([pieces[word] for word in words]) for words in sentences]
 
     def _in_windows(self, word_pieces: list[list[int]]) -> IndexedTokenList:
         ids = list(chain.from_iterable(word_pieces))
         numbers = [number for number, own in enumerate(word_pieces, start=1) for _ in own]
         indexed = self.get_empty_token_list()
+        self._add_windows(indexed, ids, numbers)
+        for number, own in enumerate(word_pieces, start=1):
+            if not own:
+                self._add_windows(indexed, [self._stand_in], [number])
+        return indexed
+
+    def _add_windows(self, indexed: IndexedTokenList, ids: list[int], numbers: list[int]) -> None:
         for window, own in windows(len(ids), self._window):
             before = [0] * (len(self._prefix) + own.start - window.start)
             after = [0] * (len(self._suffix) + window.stop - own.stop)
             indexed["piece_ids"] += self._prefix + ids[window.start : window.stop] + self._suffix
             indexed["positions"] += range(1, len(before) + len(own) + len(after) + 1)
             indexed["word_numbers"] += before + numbers[own.start : own.stop] + after
-        return indexed
 
     def get_empty_token_list(self) -> IndexedTokenList:
         return {"piece_ids": [], "positions": [], "word_numbers": []}

@@ -63,6 +63,13 @@ def test_every_word_gets_a_vector(tiny_bert):
     assert (vectors.norm(dim=1) > 0).all()
 
 
+def test_invisible_words_leave_the_others_as_they_are(tiny_bert):
+    encoder = PretrainedEncoder(str(tiny_bert))
+    vectors = embedded(tiny_bert, ["", "the", "\u200b", "owl", "\u00ad"], encoder)
+    torch.testing.assert_close(vectors[[1, 3]], embedded(tiny_bert, ["the", "owl"], encoder))
+    assert len(embedded(tiny_bert, ["", "\u200b"], encoder)) == 2
+
+
 def test_an_unknown_encoder_is_named():
     with pytest.raises(ConfigurationError, match="Cannot load the encoder 'no/such-model'"):
         PretrainedEncoder("no/such-model")

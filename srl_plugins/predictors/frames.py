@@ -20,6 +20,7 @@ from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.models.srl import SrlModel
 from srl_plugins.modules.options import check_choice
 from srl_plugins.modules.precision import PRECISIONS
+from srl_plugins.predictors.garbage import collector_paused
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, load_line, read_input
 from srl_plugins.predictors.outputs import sentence_json
 from srl_plugins.text.segmentation import UNSPACED_LANGUAGES, Segmenter
@@ -85,6 +86,7 @@ class FramesPredictor(Predictor):
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self._record(inputs, self._annotate(self._read(inputs)))
 
+    @collector_paused()
     def predict_batch_json(self, inputs: Iterable[JsonDict]) -> list[JsonDict]:
         inputs = list(inputs)
         passages: list[list[Passage]] = [[] for _ in inputs]

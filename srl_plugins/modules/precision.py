@@ -1,6 +1,7 @@
 """Choosing how precisely to compute. A model's own weights always stay in float32."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,6 +12,11 @@ import torch
 logger = logging.getLogger(__name__)
 
 PRECISIONS = ("auto", "float32", "bfloat16", "int8")
+
+# On a CPU, oneDNN and torch each keep the low-precision kernels of the last 1,024 shapes. Batches
+# seldom repeat a shape, so a long stream would fill a gigabyte with kernels that it used once.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 _current: ContextVar[str] = ContextVar("precision", default="float32")
 

@@ -1,15 +1,18 @@
 """Fills each `<!-- KIND: BASELINE SYSTEM... -->` to `<!-- end -->` of the page from the records."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from more_itertools import map_reduce
 from scipy.stats import ttest_ind
 
-from claims.records import Record, read_records
-from srl_plugins.reports import plots, tables
+from claims.records import HOP_INFORMATION, Record, read_records
+from srl_plugins.reports import plots
 from srl_plugins.reports.table import Table, percent
 
 PAGE = Path(__file__).parents[1] / "docs/claims.md"
@@ -92,11 +95,22 @@ def _boundaries(runs: Runs, plot: Path) -> Iterator[Table | str]:
     yield _image("Oracle corrections on the test set", plot)
 
 
-def _components(runs: Runs, _plot: Path) -> Iterator[Table]:
-    for name, own in runs.items():
-        for run in own:
-            (table,) = tables.component_tables(run)
-            yield Table(f"{name}, seed {run['seed']}", table.headers, table.rows)
+def _components(runs: Runs, plot: Path) -> Iterator[Table | str]:
+    information = json.loads(HOP_INFORMATION.read_text(encoding="utf-8"))
+    plots.plot_hop_information(information, plot)
+    yield _image("What each hop pattern tells about the role, in the training set", plot)
+    rows = [
+        [name, run["seed"], *_groups(run["patterns"])] for name, own in runs.items() for run in own
+    ]
+    headers = ["system", "seed", "patterns with one main component", "components used"]
+    yield Table("The mixture's groups of (up, down) patterns", headers, rows, names=3)
+
+
+def _groups(patterns: list[Record]) -> tuple[str, int]:
+    groups = map_reduce(patterns, itemgetter("component"), "({0[up]},{0[down]})".format)
+    *small, largest = sorted(groups.values(), key=len)
+    rest = f"the other {len(largest)}" if small else "all"
+    return "; ".join([*map(" ".join, small), rest]), len(groups)
 
 
 def _parts(title: str, runs: Runs, key: str) -> Table:

@@ -20,6 +20,7 @@ Record = dict[str, Any]
 
 RECIPES = {path.stem: path for path in sorted(Path(__file__).parent.glob("recipes/*.jsonnet"))}
 RECORDS = Path(__file__).parent / "records"
+HOP_INFORMATION = RECORDS / "hop-information.json"
 
 
 def record_missing_runs(name: str, folder: Path) -> None:
@@ -29,17 +30,27 @@ def record_missing_runs(name: str, folder: Path) -> None:
         if not (path := RECORDS / f"{system}-seed{seed}.json").exists():
             one = replace(recipe, systems={system: recipe.systems[system]}, baseline=None)
             record = {"system": system, "seed": seed} | _record(replace(one, seeds=[seed]), folder)
-            RECORDS.mkdir(exist_ok=True)
-            path.write_text(json.dumps(record) + "\n", encoding="utf-8")
+            _write(path, record)
+
+
+def record_hop_information() -> None:
+    """Of the gold trees of the corpus that Chen et al.'s systems train on."""
+    corpus = Recipe.from_file(RECIPES["chen"]).systems["mixture"]["train_data_path"]
+    _write(HOP_INFORMATION, analysis.hop_information(read_location(corpus)))
 
 
 def read_records() -> dict[str, list[Record]]:
     """Each system's runs, by seed."""
     runs = defaultdict(list)
-    for path in sorted(RECORDS.glob("*.json")):
+    for path in sorted(RECORDS.glob("*-seed*.json")):
         record = json.loads(path.read_text(encoding="utf-8"))
         runs[record["system"]].append(record)
     return dict(runs)
+
+
+def _write(path: Path, record: Record) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(record) + "\n", encoding="utf-8")
 
 
 def _record(recipe: Recipe, folder: Path) -> Record:

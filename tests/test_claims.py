@@ -11,6 +11,11 @@ from srl_plugins.experiments.recipe import Recipe
 BLOCK = "Before.\n<!-- scores: plain better absent -->\nOld.\n<!-- end -->\nAfter."
 
 
+def cells(text, system):
+    row = next(line for line in text.splitlines() if line.startswith(f"| {system}"))
+    return [cell.strip() for cell in row.strip("|").split("|")]
+
+
 @pytest.fixture(scope="module")
 def recipes():
     return {name: Recipe.from_file(path) for name, path in RECIPES.items()}
@@ -42,9 +47,8 @@ def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
 
     records = {"plain": runs(0.70, 0.71, 0.72), "better": runs(0.73, 0.74, 0.75)}
     text = filled(BLOCK, records, tmp_path)
-    row = next(line for line in text.splitlines() if line.startswith("| better"))
     # t = 3 / sqrt(2 / 3), with four degrees of freedom.
-    assert [cell.strip() for cell in row.strip("|").split("|")] == [
+    assert cells(text, "better") == [
         *("better", "3"),
         *("74.00 ± 1.00", "+3.00", "0.021"),
         *("64.00 ± 1.00", "+3.00", "0.021"),
@@ -52,3 +56,17 @@ def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
     assert text.endswith("Not run: `absent`.\n\n<!-- end -->\nAfter.")
     assert "Old." not in text
     assert (tmp_path / "claims-scores-plain-absent.svg").exists()
+
+
+def test_patterns_are_grouped_by_their_main_component(tmp_path):
+    def run(*components):
+        places = (0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1)
+        rows = zip(places, components, strict=True)
+        return [
+            {"seed": 1, "patterns": [{"up": u, "down": d, "component": c} for (u, d), c in rows]}
+        ]
+
+    records = {"split": run(0, 4, 2, 2, 0, 0), "merged": run(*[3] * 6)}
+    text = filled("<!-- components: split merged -->\n<!-- end -->", records, tmp_path)
+    assert cells(text, "split") == ["split", "1", "(0,1); (1,0) (1,1); the other 3", "3"]
+    assert cells(text, "merged") == ["merged", "1", "all", "1"]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, stdev
@@ -24,8 +25,12 @@ Runs = dict[str, list[Record]]
 
 
 def rebuild_page() -> None:
-    text = filled(PAGE.read_text(encoding="utf-8"), read_records(), PAGE.parent / "plots")
+    folder = PAGE.parent / "plots"
+    text = filled(PAGE.read_text(encoding="utf-8"), read_records(), folder)
     PAGE.write_text(text, encoding="utf-8")
+    for plot in folder.glob("claims-*.svg"):
+        if plot.name not in text:
+            plot.unlink()
 
 
 def filled(text: str, records: Runs, folder: Path) -> str:
@@ -35,7 +40,7 @@ def filled(text: str, records: Runs, folder: Path) -> str:
         missing = [name for name in systems if name not in records]
         runs = {name: records[name] for name in systems if name in records}
         plot = folder / f"claims-{kind}-{systems[0]}-{systems[-1]}.svg"
-        parts = list(_KINDS[kind](runs, plot)) if systems[0] in runs else []
+        parts = list(_KINDS[kind](runs, plot)) if systems[0] in runs and len(runs) > 1 else []
         if missing:
             parts.append(f"Not run: {', '.join(f'`{name}`' for name in missing)}.")
         shown = (part if isinstance(part, str) else part.render("markdown") for part in parts)
@@ -83,16 +88,26 @@ def _distances(runs: Runs, plot: Path) -> Iterator[Table | str]:
         }
         for name, own in means.items()
     ]
-    if len(systems) > 1:
-        plots.plot_relative_distances({"systems": systems}, plot)
-        yield _image("Relative test scores by distance", plot)
+    plots.plot_relative_distances({"systems": systems}, plot)
+    yield _image("Relative test scores by distance", plot)
 
 
 def _boundaries(runs: Runs, plot: Path) -> Iterator[Table | str]:
     yield _parts("F1 with credit for overlap", runs, "overlap")
-    yield _parts("F1 after each oracle correction", runs, "oracle")
+    yield _corrections(runs)
     plots.plot_oracle({"systems": _means(runs, "test", "oracle")}, plot)
     yield _image("Oracle corrections on the test set", plot)
+
+
+def _corrections(runs: Runs) -> Table:
+    """A correction's gain is what its kind of error costs."""
+    rows = []
+    for split in _SPLITS:
+        for name, steps in _means(runs, split, "oracle").items():
+            gains = (after["f1"] - before["f1"] for before, after in pairwise(steps.values()))
+            rows.append([name, split, *map(percent, gains)])
+    _original, *columns = (step.replace("_", " ") for step in steps)
+    return Table("F1 that each oracle correction adds", ["system", "set", *columns], rows, names=2)
 
 
 def _components(runs: Runs, plot: Path) -> Iterator[Table | str]:

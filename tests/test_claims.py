@@ -70,3 +70,14 @@ def test_patterns_are_grouped_by_their_main_component(tmp_path):
     text = filled("<!-- components: split merged -->\n<!-- end -->", records, tmp_path)
     assert cells(text, "split") == ["split", "1", "(0,1); (1,0) (1,1); the other 3", "3"]
     assert cells(text, "merged") == ["merged", "1", "all", "1"]
+
+
+def test_a_correction_is_credited_with_its_own_gain(tmp_path):
+    def run(*scores):
+        steps = dict(zip(["original", "fix_labels", "fix_boundary"], scores, strict=True))
+        oracle = {step: {"f1": score} for step, score in steps.items()}
+        return [dict.fromkeys(["dev", "test"], {"oracle": oracle, "overlap": {}})]
+
+    records = {"plain": run(0.6, 0.7, 0.75), "better": run(0.7, 0.72, 0.8)}
+    text = filled("<!-- boundaries: plain better -->\n<!-- end -->", records, tmp_path)
+    assert cells(text.split("correction adds")[1], "better") == ["better", "dev", "2.00", "8.00"]

@@ -76,7 +76,7 @@ def test_a_correction_is_credited_with_its_own_gain(tmp_path):
     def run(*scores):
         steps = dict(zip(["original", "fix_labels", "fix_boundary"], scores, strict=True))
         oracle = {step: {"f1": score} for step, score in steps.items()}
-        return [dict.fromkeys(["dev", "test"], {"oracle": oracle, "overlap": {}})]
+        return [{key: {"oracle": oracle, "overlap": {}} for key in ["dev", "test"]}]
 
     records = {"plain": run(0.6, 0.7, 0.75), "better": run(0.7, 0.72, 0.8)}
     text = filled("<!-- boundaries: plain better -->\n<!-- end -->", records, tmp_path)

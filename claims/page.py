@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, stdev
@@ -56,9 +57,8 @@ def _scores(runs: Runs, plot: Path) -> Iterator[Table | str]:
     for name, own in f1s.items():
         rows.append([name, len(runs[name])])
         for split, scores in own.items():
-            spread = f" ± {percent(stdev(scores))}" if len(scores) > 1 else ""
             compared = _compared(scores, f1s[baseline][split]) if name != baseline else ["", ""]
-            rows[-1] += [percent(fmean(scores)) + spread, *compared]
+            rows[-1] += [_mean_and_spread(scores), *compared]
     headers = ["system", "seeds", *(h for split in _SPLITS for h in (split, "difference", "p"))]
     yield Table(f"F1 of arguments, against {baseline}", headers, rows)
     systems = [{"name": name, "runs": dict(enumerate(own["test"]))} for name, own in f1s.items()]
@@ -67,14 +67,25 @@ def _scores(runs: Runs, plot: Path) -> Iterator[Table | str]:
     yield _image("Each run's test score", plot)
 
 
+def _mean_and_spread(scores: list[float]) -> str:
+    spread = f" ± {percent(stdev(scores))}" if len(scores) > 1 else ""
+    return percent(fmean(scores)) + spread
+
+
 def _compared(scores: list[float], baseline: list[float]) -> list[str]:
-    seeded = min(len(scores), len(baseline)) > 1
-    welch = f"{ttest_ind(scores, baseline, equal_var=False).pvalue:.3f}" if seeded else ""
-    return [percent(fmean(scores) - fmean(baseline), "+"), welch]
+    return [percent(fmean(scores) - fmean(baseline), "+"), _welchs_p(scores, baseline)]
+
+
+def _welchs_p(scores: list[float], baseline: list[float]) -> str:
+    """Empty unless both have several seeds."""
+    if min(len(scores), len(baseline)) < 2:
+        return ""
+    p = ttest_ind(scores, baseline, equal_var=False).pvalue
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _distances(runs: Runs, plot: Path) -> Iterator[Table | str]:
-    yield _parts("F1 by distance in words", runs, "distances")
+    yield _parts("F1 by distance in words", runs, partial(_f1s, "distances"))
     means = _means(runs, "test", "distances")
     baseline = next(iter(means.values()))
     systems = [
@@ -93,21 +104,20 @@ def _distances(runs: Runs, plot: Path) -> Iterator[Table | str]:
 
 
 def _boundaries(runs: Runs, plot: Path) -> Iterator[Table | str]:
-    yield _parts("F1 with credit for overlap", runs, "overlap")
-    yield _corrections(runs)
+    yield _parts("F1 with credit for overlap", runs, partial(_f1s, "overlap"))
+    yield _parts("F1 that each oracle correction adds", runs, _gains)
     plots.plot_oracle({"systems": _means(runs, "test", "oracle")}, plot)
     yield _image("Oracle corrections on the test set", plot)
 
 
-def _corrections(runs: Runs) -> Table:
+def _f1s(key: str, scores: Record) -> dict[str, float]:
+    return {name: part["f1"] for name, part in scores[key].items()}
+
+
+def _gains(scores: Record) -> dict[str, float]:
     """A correction's gain is what its kind of error costs."""
-    rows = []
-    for split in _SPLITS:
-        for name, steps in _means(runs, split, "oracle").items():
-            gains = (after["f1"] - before["f1"] for before, after in pairwise(steps.values()))
-            rows.append([name, split, *map(percent, gains)])
-    _original, *columns = (step.replace("_", " ") for step in steps)
-    return Table("F1 that each oracle correction adds", ["system", "set", *columns], rows, names=2)
+    steps = _f1s("oracle", scores)
+    return {step: steps[step] - steps[previous] for previous, step in pairwise(steps)}
 
 
 def _components(runs: Runs, plot: Path) -> Iterator[Table | str]:
@@ -128,15 +138,23 @@ def _groups(patterns: list[Record]) -> tuple[str, int]:
     return "; ".join([*map(" ".join, small), rest]), len(groups)
 
 
-def _parts(title: str, runs: Runs, key: str) -> Table:
-    means = {split: _means(runs, split, key) for split in _SPLITS}
-    rows = [
-        [name, split, *(percent(part["f1"]) for part in own.values())]
-        for split in _SPLITS
-        for name, own in means[split].items()
-    ]
-    columns = [part.replace("_", " ") for part in next(iter(means["dev"].values()))]
-    return Table(title, ["system", "set", *columns], rows, names=2)
+def _parts(title: str, runs: Runs, figures: Callable[[Record], dict[str, float]]) -> Table:
+    """A column for each of the `figures` that one run's scores on one set give."""
+
+    def columns(name: str, split: str) -> dict[str, list[float]]:
+        seeds = [figures(run[split]) for run in runs[name]]
+        return {column: [seed[column] for seed in seeds] for column in seeds[0]}
+
+    baseline = next(iter(runs))
+    rows = []
+    for split, name in product(_SPLITS, runs):
+        against = columns(baseline, split)
+        rows.append([name, split])
+        for column, scores in columns(name, split).items():
+            p = _welchs_p(scores, against[column]) if name != baseline else ""
+            rows[-1].append(_mean_and_spread(scores) + (f" ({p})" if p else ""))
+    headers = ["system", "set", *(column.replace("_", " ") for column in against)]
+    return Table(f"{title} (p against {baseline})", headers, rows, names=2)
 
 
 def _means(runs: Runs, split: str, key: str) -> dict[str, Any]:

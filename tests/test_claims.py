@@ -58,6 +58,23 @@ def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
     assert (tmp_path / "claims-scores-plain-absent.svg").exists()
 
 
+def test_each_distance_has_its_own_spread_and_p(tmp_path):
+    def runs(near, far):
+        def scores(f1):
+            return dict.fromkeys(["precision", "recall", "f1"], f1)
+
+        bins = [{"0-2": scores(a), "9+": scores(b)} for a, b in zip(near, far, strict=True)]
+        return [{"dev": {"distances": own}, "test": {"distances": own}} for own in bins]
+
+    records = {
+        "plain": runs([0.70, 0.71, 0.72], [0.20, 0.22, 0.24]),
+        "better": runs([0.73, 0.74, 0.75], [0.50, 0.52, 0.54]),
+    }
+    text = filled("<!-- distances: plain better -->\n<!-- end -->", records, tmp_path)
+    assert cells(text, "plain")[2:] == ["71.00 ± 1.00", "22.00 ± 2.00"]
+    assert cells(text, "better")[2:] == ["74.00 ± 1.00 (0.021)", r"52.00 ± 2.00 (\< 0.001)"]
+
+
 def test_patterns_are_grouped_by_their_main_component(tmp_path):
     def run(*components):
         places = (0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1)

@@ -1,8 +1,12 @@
 """A bidirectional LSTM that runs on padded batches."""
 
+from contextlib import nullcontext
+
 import torch
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
+
+from srl_plugins.modules.precision import float_precision
 
 
 def reverse_words(states: Tensor, mask: Tensor) -> Tensor:
@@ -36,7 +40,10 @@ class BiLstm(Seq2SeqEncoder):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         # Autocast may give cuDNN's LSTM float16, whose gradients underflow without loss scaling.
-        with torch.autocast("cuda", enabled=False):
+        # On a CPU without AVX-512, oneDNN cannot even emulate an LSTM in bfloat16.
+        device = inputs.device
+        keeps_autocast = device.type == "cpu" and float_precision(device) == "bfloat16"
+        with nullcontext() if keeps_autocast else torch.autocast(device.type, enabled=False):
             inputs = inputs.float()
             forward, _ = self.left_to_right(inputs)
             backward, _ = self.right_to_left(reverse_words(inputs, mask))

@@ -24,7 +24,7 @@ from srl_plugins.models.prediction import predict_sentences
 from tests.data import FIXTURES, ROOT
 
 DEPENDENCY_METHODS = ["transformer", "multitask", "lisa", "path_lstm", "pruning", "mixture"]
-SPAN_METHODS = ["span_baseline", "exp_hdp", "imp_hdp", "hybrid_hdp", "span_joint"]
+SPAN_METHODS = ["span_baseline", "exp_hdp", "imp_hdp", "hybrid_hdp", "span_joint", "span_framed"]
 METHODS = DEPENDENCY_METHODS + SPAN_METHODS
 
 _import_plugins_once = cache(import_plugins)

@@ -17,13 +17,23 @@ def json_lines(path, **options):
     return [json.loads(line, **options) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+def with_keys_of(old, new):
+    """A later release may add keys."""
+    if isinstance(old, dict):
+        return {key: with_keys_of(value, new[key]) for key, value in old.items()}
+    if isinstance(old, list):
+        return [with_keys_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 @pytest.mark.parametrize("name", sorted({*METHODS, *(p.stem for p in ARCHIVES.glob("*.jsonl"))}))
 def test_a_stored_archive_gives_its_stored_predictions(name):
     predictor = Predictor.from_path(ARCHIVES / f"{name}.tar.gz")
     expected = json_lines(
         ARCHIVES / f"{name}.jsonl", parse_float=lambda text: pytest.approx(float(text), abs=1e-3)
     )
-    assert predictor.predict_batch_json(json_lines(FIXTURES / "sentences.jsonl")) == expected
+    found = predictor.predict_batch_json(json_lines(FIXTURES / "sentences.jsonl"))
+    assert with_keys_of(expected, found) == expected
 
 
 def test_no_public_name_argument_or_flag_is_gone():

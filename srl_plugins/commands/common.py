@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
 from allennlp.commands import Subcommand
 
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
@@ -50,6 +51,22 @@ def add_plot_option(parser: argparse.ArgumentParser, flag: str, subject: str) ->
 def add_bins_option(parser: argparse.ArgumentParser) -> None:
     help_text = "each distance bin's least distance, with commas between"
     parser.add_argument("--bins", type=_bins, default=DEFAULT_BINS, help=help_text)
+
+
+def add_device_option(parser: argparse.ArgumentParser) -> None:
+    default = 0 if torch.cuda.device_count() else -1
+    parser.add_argument(
+        "--cuda-device", type=int, default=default, help="a GPU's id; -1 for the CPU"
+    )
+
+
+def add_held_out_option(parser: argparse.ArgumentParser, subject: str) -> None:
+    help_text = f"a dev or test corpus; {subject} that quote it are left out. May be repeated"
+    parser.add_argument("--held-out", action="append", default=[], metavar="CORPUS", help=help_text)
+
+
+def held_out(args: argparse.Namespace) -> list[Sentence]:
+    return [sentence for own in args.held_out for sentence in read(own, None, needs_words=True)]
 
 
 def at_least(least: int) -> Callable[[str], int]:

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from allennlp.commands import Subcommand
 
-from srl_plugins.commands.common import SrlCommand
+from srl_plugins.commands.common import SrlCommand, add_held_out_option, held_out
 from srl_plugins.preparation.ewt import Sources, prepare_ewt
+from srl_plugins.preparation.frames import EXAMPLES_FILE, prepare_frames
 
 
 @Subcommand.register("srl-prepare")
 class Prepare(SrlCommand):
-    """Build the open English span corpus and its two treebanks."""
+    """Build the open English span corpus and its treebanks, or fetch PropBank's frame files."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("corpus", choices=["ewt"])
+        parser.add_argument("corpus", choices=["ewt", "frames"])
         parser.add_argument("folder", type=Path, help="where to write; created if need be")
         parser.add_argument(
             "--from",
@@ -25,8 +26,21 @@ class Prepare(SrlCommand):
             help="a file or folder with local copies of the sources, to use instead of fetching "
             "them; may be repeated",
         )
+        add_held_out_option(parser, "frames' examples")
 
     def run(self, args: argparse.Namespace) -> None:
+        if args.corpus == "frames":
+            self._frames(args)
+        else:
+            self._ewt(args)
+
+    def _frames(self, args: argparse.Namespace) -> None:
+        rolesets, examples = prepare_frames(args.folder, args.sources or (), held_out(args))
+        print(f"{args.folder}: {rolesets:,} rolesets")
+        print(f"{args.folder / EXAMPLES_FILE}: {len(examples):,} sentences")
+        print("The frame files are CC BY-SA 4.0 (PropBank).")
+
+    def _ewt(self, args: argparse.Namespace) -> None:
         sources = Sources.find(args.sources) if args.sources else Sources.fetch()
         for path, sentences in prepare_ewt(sources, args.folder):
             predicates = sum(len(sentence.predicates) for sentence in sentences)

@@ -6,6 +6,7 @@ from typing import Protocol
 from xopen import xopen
 
 from srl_plugins.corpus import (
+    annotations,
     conll2005,
     conll2009,
     conllu,
@@ -54,6 +55,7 @@ _FORMATS: tuple[Format, ...] = (
     *conll2005.LAYOUTS,
     predictions,
     json_lines,
+    annotations,
 )
 FORMATS = {format.NAME: format for format in _FORMATS}
 DEPENDENCY_FORMATS = (
@@ -66,6 +68,7 @@ SPAN_FORMATS = (
     gold_conll.CONLL2012.NAME,
     gold_conll.PROPBANK.NAME,
     json_lines.NAME,
+    annotations.NAME,
 )
 TREE_FORMATS = (conllu.NAME, *DEPENDENCY_FORMATS)
 

@@ -1,7 +1,9 @@
 """Sentences and their annotation. Word positions count from 0, and ends are exclusive."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+
+from more_itertools import consecutive_groups
 
 from srl_plugins.corpus.files import CorpusError
 from srl_plugins.corpus.roles import VERB_ROLES
@@ -9,12 +11,24 @@ from srl_plugins.corpus.roles import VERB_ROLES
 
 @dataclass(frozen=True, slots=True, order=True)
 class Argument:
-    """A span of words with its role. A dependency argument is one word wide."""
+    """A span of words with its role. A dependency argument is one word wide.
+
+    `head` is the position of the span's main word, if a model has chosen one.
+    """
 
     start: int
     end: int
     role: str
     score: float = field(default=1.0, compare=False)
+    head: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Beliefs:
+    """What a teacher thinks likely of a predicate, with probabilities. The spans may overlap."""
+
+    arguments: tuple[Argument, ...] = ()
+    rolesets: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +36,9 @@ class Frame:
     """A predicate and its arguments, which are in word order.
 
     `verb_pieces` (the `V` and `C-V` spans) and `lemma` are kept for writers; no score counts them.
-    `pos` is a model's word class for the predicate: `verb`, `noun` or `adjective`.
+    `pos` is a model's word class for the predicate: `verb`, `noun` or `adjective`. Likewise
+    `form` is `active`, `passive` or `auxiliary`, and `roleset_known` is false for a guessed name.
+    A frame that `is_example` was picked to show its roleset, and says nothing of how common it is.
     """
 
     predicate: int
@@ -32,6 +48,11 @@ class Frame:
     verb_pieces: tuple[Argument, ...] = field(default=(), compare=False)
     score: float = field(default=1.0, compare=False)
     pos: str | None = field(default=None, compare=False)
+    roleset_score: float | None = field(default=None, compare=False)
+    roleset_known: bool | None = field(default=None, compare=False)
+    form: str | None = field(default=None, compare=False)
+    is_example: bool = field(default=False, compare=False)
+    beliefs: Beliefs | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of_pieces(
@@ -53,6 +74,12 @@ class Frame:
         """The arguments and the verb, which is the predicate's own word unless more is known."""
         verb = self.verb_pieces or (Argument(self.predicate, self.predicate + 1, "V"),)
         return sorted([*verb, *self.arguments])
+
+
+def verb_pieces(predicate: int, others: Sequence[int]) -> tuple[Argument, ...]:
+    """`V` for the run of words with the predicate, and `C-V` for the rest; none without others."""
+    runs = map(list, consecutive_groups(sorted({predicate, *others}))) if others else ()
+    return tuple(Argument(run[0], run[-1] + 1, "V" if predicate in run else "C-V") for run in runs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +135,8 @@ class Sentence:
     `frames` is None when the predicates are unknown. Otherwise it is in word order, and `labelled`
     tells whether it has the arguments too, or only marks the predicates. `outside_tree` is another
     system's parse, such as the P-columns of CoNLL-2009, and `outside_frames` are another system's
-    predicates and rolesets.
+    predicates and rolesets. In a `partial` sentence, words without a frame may be predicates too.
+    `tags` are parts of speech that no column of the `source` holds.
     """
 
     words: tuple[str, ...]
@@ -118,6 +146,8 @@ class Sentence:
     outside_tree: Tree | None = field(default=None, compare=False)
     source: Source | None = field(default=None, compare=False, repr=False)
     outside_frames: tuple[Frame, ...] | None = field(default=None, compare=False)
+    tags: tuple[str | None, ...] = field(default=(), compare=False)
+    partial: bool = False
 
     @property
     def predicates(self) -> list[int]:

@@ -42,7 +42,7 @@ def tags(sentence: Sentence) -> list[str | None]:
     """Each word's tag. The list is empty if the format has no such column."""
     source = sentence.source
     if source is None or source.format not in _TAG_COLUMNS:
-        return []
+        return list(sentence.tags)
     cells = (row[_TAG_COLUMNS[source.format]] for row in _rows(source))
     return [next((tag for tag in own if tag not in _NO_TAG), None) for own in cells]
 

@@ -27,7 +27,8 @@ class SentenceField(MetadataField):
         for frame in sentence.labelled_frames:
             for label in span_labels(frame).values():
                 counter[namespaces.ROLES][label] += 1
-            if frame.roleset:
+            # The order of a word's rolesets is that of their frequency in annotated running text.
+            if frame.roleset and not (frame.is_example or frame.beliefs):
                 entry = lexicon_entry(sentence.words[frame.predicate], frame.roleset)
                 counter[namespaces.WORD_ROLESETS][entry] += 1
         for relation in sentence.tree.relations if sentence.tree else ():

@@ -7,9 +7,18 @@ from typing import Any
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
 
-from srl_plugins.corpus import Sentence, Tree, chinese_propbank, conll2005, gold_conll, json_lines
+from srl_plugins.corpus import (
+    Sentence,
+    Tree,
+    annotations,
+    chinese_propbank,
+    conll2005,
+    gold_conll,
+    json_lines,
+)
 from srl_plugins.corpus.formats import SPAN_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
+from srl_plugins.dataset_readers.distortions import distorted
 from srl_plugins.dataset_readers.locations import read_location
 
 
@@ -19,21 +28,31 @@ class SpanReader(SentenceReader):
     Args:
         gold_trees: the location of a treebank that holds every sentence, word for word. They are
             `srl_span_joint`'s training targets, and the input of a model that has `gold_trees`.
+            Examples and a teacher's sentences are not looked up.
+        distort: the share of sentences that are put in lower case or capitals, made headlines, or
+            given emoji. Meant for training data only.
     """
 
     family = "span roles"
     family_formats = (*SPAN_FORMATS, chinese_propbank.NAME)
 
-    def __init__(self, gold_trees: Any = None, **kwargs: Any) -> None:
+    def __init__(self, gold_trees: Any = None, distort: float = 0.0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._gold_trees = gold_trees
+        if not 0 <= distort <= 1:
+            raise ConfigurationError("distort must be from 0 to 1.")
+        self._gold_trees, self._distort = gold_trees, distort
 
     @cached_property
     def _trees(self) -> dict[tuple[str, ...], Tree | None]:
         return {s.words: s.tree for s in read_location(self._gold_trees, self.encoding)}
 
     def _prepare(self, sentence: Sentence) -> Sentence:
-        if self._gold_trees is None:
+        sentence = self._with_tree(sentence)
+        return distorted(sentence, self._distort) if self._distort else sentence
+
+    def _with_tree(self, sentence: Sentence) -> Sentence:
+        own_format = sentence.source and sentence.source.format == annotations.NAME
+        if self._gold_trees is None or own_format:
             return sentence
         if (tree := self._trees.get(sentence.words)) is None:
             raise ConfigurationError(

@@ -23,7 +23,8 @@ from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
 class Batch:
     """One pass over some sentences: what goes in, what is wanted, and what has come out so far.
 
-    A pass that is not `supervised` computes no loss and leaves every metric alone.
+    A pass that is not `supervised` computes no loss and leaves every metric alone. One that
+    `teaches` adds to its predictions what a student can learn from: beliefs, tags and a tree.
     """
 
     tokens: TextFieldTensors
@@ -34,6 +35,7 @@ class Batch:
     precision: str
     losses: dict[str, Tensor] = field(default_factory=dict)
     predictions: list[Sentence] = field(default_factory=list)
+    teaches: bool = False
 
     def total_loss(self) -> Tensor:
         total = torch.stack(list(self.losses.values())).sum()
@@ -82,10 +84,11 @@ class SentenceModel(ArchivedModel):
         tokens: TextFieldTensors,
         sentences: Sequence[Sentence],
         precision: Optional[str] = None,
+        teaches: bool = False,
     ) -> list[Sentence]:
         """Annotates non-empty sentences. It changes no state, so threads may share a model."""
         precision = self.prediction_precision(precision)
-        return self._pass(self._run, tokens, sentences, False, precision).predictions
+        return self._pass(self._run, tokens, sentences, False, precision, teaches).predictions
 
     def prediction_precision(self, override: Optional[str] = None) -> str:
         if (precision := override or self.precision) != "auto":
@@ -110,12 +113,14 @@ class SentenceModel(ArchivedModel):
         sentences: Sequence[Sentence],
         supervised: bool,
         precision: Optional[str] = None,
+        teaches: bool = False,
     ) -> Batch:
         lengths = [len(sentence.words) for sentence in sentences]
         device = next(self.parameters()).device
         mask = get_mask_from_sequence_lengths(torch.tensor(lengths, device=device), max(lengths))
         decodes = not (supervised and self.training)
         batch = Batch(tokens, sentences, mask, supervised, decodes, precision or self.precision)
+        batch.teaches = teaches
         with computing_in(batch.precision, device):
             run(batch)
         return batch

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Optional
 
 import torch
@@ -24,6 +25,7 @@ def predict_sentences(
     sentences: Sequence[Sentence],
     precision: Optional[str] = None,
     max_wordpieces: Optional[int] = None,
+    teaches: bool = False,
 ) -> Iterator[Optional[Sentence]]:
     """Each sentence's annotation, in order; None for one that alone exhausts the GPU's memory."""
     device = next(model.parameters()).device
@@ -34,7 +36,8 @@ def predict_sentences(
     ) -> Sequence[Optional[Sentence]]:
         try:
             tokens = move_to_device(indexed.tensors(rows), device)
-            return model.predict(tokens, [chunk[row] for row in rows], precision)
+            predict = partial(model.predict, teaches=True) if teaches else model.predict
+            return predict(tokens, [chunk[row] for row in rows], precision)
         except torch.OutOfMemoryError:
             pass  # the exception holds the failed batch's tensors, so the retry comes after it
         half = len(rows) // 2

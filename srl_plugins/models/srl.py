@@ -1,5 +1,6 @@
 """What dependency and span models share: predicates, one encoder pass, and rolesets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Optional
 
@@ -13,14 +14,16 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.corpus.sentence import Beliefs, verb_pieces
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.predicate_finder import PredicateFinder
-from srl_plugins.modules.roleset_chooser import RolesetChooser
+from srl_plugins.modules.roleset_chooser import Choice, RolesetChooser, RolesetScores
 from srl_plugins.modules.tagger import Tagger
+from srl_plugins.modules.verb_forms import VerbFormClassifier
 from srl_plugins.structures.predicates import Predicates, position_flags
 from srl_plugins.text.conventions import Conventions
 
@@ -28,6 +31,8 @@ NULL_LABEL = 0
 
 # Pairs scored at a time, which bounds the memory that a long sentence needs for prediction.
 PAIRS_AT_A_TIME = 50_000
+# A teacher keeps quiet about what is less likely than this.
+LEAST_BELIEF = 0.02
 
 
 @dataclass
@@ -41,6 +46,9 @@ class Encoded:
         predicate_terms: (N,) a predicate beam's scores, which are added to those of the roles.
         gold: for each predicate, its gold frame if it has one. Empty in an unsupervised pass.
         candidates: (N, words), if only some words can be a predicate's arguments.
+        rolesets: each predicate's; in training the gold one.
+        beliefs: each predicate's likely arguments, if the pass teaches and the method has them.
+        arcs: (batch, words, words) head probabilities, if the method's spans can have heads.
     """
 
     states: Tensor
@@ -49,6 +57,14 @@ class Encoded:
     predicate_terms: Optional[Tensor] = None
     gold: list[Optional[Frame]] = field(default_factory=list)
     candidates: Optional[Tensor] = None
+    rolesets: list[Choice] = field(default_factory=list)
+    beliefs: list[list[Argument]] = field(default_factory=list)
+    arcs: Optional[Tensor] = None
+
+    def verb_words(self, index: int) -> tuple[int, ...]:
+        """The particles of a predicate with a phrasal roleset, which belong to no argument."""
+        roleset, _, companions = self.rolesets[index]
+        return companions if companions and "_" in (roleset or "") else ()
 
 
 class SrlModel(SentenceModel):
@@ -64,6 +80,9 @@ class SrlModel(SentenceModel):
         end_to_end: evaluation finds the predicates, instead of taking the corpus's.
         metrics: more to report, such as `srl_distance` and `srl_relative_distance`.
         tagger: learns the corpus's part-of-speech tags, and gives each frame its `pos`.
+        verb_forms: learns from the tags and UD trees which verbs are passive or auxiliaries.
+        flag_found_predicates: the flags mark the predicates that the model finds, beside the given
+            ones. A frame then hardly depends on which others are asked for.
     """
 
     default_predictor = "srl_frames"
@@ -85,6 +104,8 @@ class SrlModel(SentenceModel):
         end_to_end: bool = False,
         metrics: Optional[list[Lazy[Metric]]] = None,
         tagger: Optional[Lazy[Tagger]] = None,
+        verb_forms: Optional[Lazy[VerbFormClassifier]] = None,
+        flag_found_predicates: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -103,10 +124,17 @@ class SrlModel(SentenceModel):
         self.input_dropout = nn.Dropout(input_dropout)
         self.encoder = encoder.construct(input_dim=self._build_input_layers() + predicate_flag_dim)
         self.roleset_chooser = roleset_chooser.construct(
-            vocab=vocab, input_dim=self.encoder.get_output_dim(), language=language
+            vocab=vocab,
+            input_dim=self.encoder.get_output_dim(),
+            language=language,
+            serialization_dir=self.serialization_dir,
         )
         dim = self.encoder.get_output_dim()
         self.tagger = tagger.construct(vocab=vocab, input_dim=dim) if tagger else None
+        if verb_forms and not tagger:
+            raise ConfigurationError("verb_forms needs a tagger.")
+        self.verb_forms = verb_forms.construct(input_dim=dim) if verb_forms else None
+        self._flag_found = flag_found_predicates
         self.predicate_metric = PredicateMetric()
         self.sentence_metrics += [RolesetMetric(), ArgumentRatio()]
         for lazy_metric in metrics or ():
@@ -141,39 +169,68 @@ class SrlModel(SentenceModel):
         if batch.decodes:
             batch.predictions = [Sentence(s.words, source=s.source) for s in batch.sentences]
         encoded = self._encode(batch)
-        pairs = encoded.predicates.pairs()
         states = encoded.predicates.select(encoded.states)
-        rolesets = self.roleset_chooser(
-            states, [batch.sentences[row].words[position] for row, position in pairs]
+        classes = self.tagger.class_probabilities(states) if self.tagger else None
+        rolesets = self.roleset_chooser.choose(
+            encoded.states, encoded.predicates, batch.sentences, classes
         )
         if batch.supervised:
-            gold = [{f.predicate: f for f in s.labelled_frames} for s in batch.sentences]
-            encoded.gold = [gold[row].get(position) for row, position in pairs]
-            batch.losses["roleset"] = rolesets.loss(
-                [f.roleset if f else None for f in encoded.gold]
-            )
-            if self.tagger is not None:
-                batch.losses["tag"] = self.tagger.loss(encoded.states, batch.mask, batch.sentences)
+            self._learn_predicates(batch, encoded, rolesets)
+        encoded.rolesets = _rolesets_in_use(batch, encoded, rolesets)
         arguments = self._arguments(batch, encoded)
-        if batch.decodes:
-            frames: list[list[Frame]] = [[] for _ in batch.sentences]
-            scores = encoded.predicate_scores.tolist()
-            outside = [
-                {frame.predicate: frame.roleset for frame in sentence.outside_frames or ()}
-                for sentence in batch.sentences
-            ]
-            classes = self.tagger.word_classes(states) if self.tagger else [None] * len(pairs)
-            for (row, position), found, roleset, score, pos in zip(
-                pairs, arguments, rolesets.best(), scores, classes, strict=True
-            ):
-                chosen = outside[row].get(position) or roleset
-                frames[row].append(
-                    Frame(position, tuple(sorted(found)), chosen, score=score, pos=pos)
-                )
-            batch.predictions = [
-                replace(sentence, frames=tuple(row), labelled=True)
-                for sentence, row in zip(batch.predictions, frames, strict=True)
-            ]
+        if not batch.decodes:
+            return
+        frames = self._frames(encoded, arguments)
+        if batch.teaches:
+            frames = _with_beliefs(frames, encoded, rolesets)
+        by_sentence: list[list[Frame]] = [[] for _ in batch.sentences]
+        for row, frame in zip(encoded.predicates.sentence.tolist(), frames, strict=True):
+            by_sentence[row].append(frame)
+        tags: Sequence[tuple[str, ...]] = [()] * len(by_sentence)
+        if batch.teaches and self.tagger is not None:
+            tags = self.tagger.best_tags(encoded.states, batch.mask)
+        batch.predictions = [
+            replace(sentence, frames=tuple(own), labelled=True, tags=own_tags)
+            for sentence, own, own_tags in zip(batch.predictions, by_sentence, tags, strict=True)
+        ]
+
+    def _learn_predicates(self, batch: Batch, encoded: Encoded, rolesets: RolesetScores) -> None:
+        predicates = encoded.predicates
+        gold = [{f.predicate: f for f in s.labelled_frames} for s in batch.sentences]
+        encoded.gold = [gold[row].get(position) for row, position in predicates.pairs()]
+        batch.losses["roleset"] = rolesets.loss_of_frames(encoded.gold)
+        if self.tagger is not None:
+            batch.losses["tag"] = self.tagger.loss(encoded.states, batch.mask, batch.sentences)
+        if self.verb_forms is not None:
+            states = predicates.select(encoded.states)
+            batch.losses["verb_form"] = self.verb_forms.loss(states, predicates, batch.sentences)
+
+    def _frames(self, encoded: Encoded, arguments: list[list[Argument]]) -> list[Frame]:
+        states, unknown = encoded.predicates.select(encoded.states), [None] * len(arguments)
+        columns = (
+            encoded.predicates.position.tolist(),
+            arguments,
+            encoded.rolesets,
+            encoded.predicate_scores.tolist(),
+            self.tagger.word_classes(states) if self.tagger else unknown,
+            self.verb_forms(states) if self.verb_forms else unknown,
+        )
+        return [
+            Frame(
+                position,
+                tuple(sorted(found)),
+                choice.roleset,
+                verb_pieces=verb_pieces(position, encoded.verb_words(index)),
+                score=score,
+                pos=pos,
+                roleset_score=choice.probability if choice.roleset else None,
+                roleset_known=self.roleset_chooser.knows(choice.roleset),
+                form=form if pos == "verb" else None,
+            )
+            for index, (position, found, choice, score, pos, form) in enumerate(
+                zip(*columns, strict=True)
+            )
+        ]
 
     def _encode(self, batch: Batch) -> Encoded:
         assert self.predicate_finder is not None
@@ -181,18 +238,21 @@ class SrlModel(SentenceModel):
         logits = self.predicate_finder(embedded, batch.mask)
         found = (logits > 0) & batch.mask
         given, uses_given = self._given_predicates(batch)
+        partial = given.new_tensor([[sentence.partial] for sentence in batch.sentences])
         if batch.supervised:
             known = batch.mask & given.new_tensor([[s.frames is not None] for s in batch.sentences])
             gold = position_flags([sentence.predicates for sentence in batch.sentences], batch.mask)
+            known &= gold | ~partial
             losses = binary_cross_entropy_with_logits(logits, gold.float(), reduction="none")
             batch.losses["predicate"] = (losses * known).sum() / known.sum().clamp(min=1)
             if batch.decodes:
                 self.predicate_metric(_marked(batch, found), batch.sentences)
 
         flags = torch.where(uses_given, given, found)
-        predicates = Predicates.from_flags(flags)
+        shown = flags | found if self._flag_found else flags | (found & partial)
+        predicates = Predicates.from_flags(flags | (found & partial) if batch.teaches else flags)
         scores = logits.sigmoid().masked_fill(uses_given, 1.0)
-        return Encoded(self._states(batch, embedded, flags), predicates, predicates.select(scores))
+        return Encoded(self._states(batch, embedded, shown), predicates, predicates.select(scores))
 
     def _states(self, batch: Batch, embedded: Tensor, flags: Optional[Tensor]) -> Tensor:
         inputs = self._encoder_input(batch, embedded)
@@ -221,6 +281,30 @@ class SrlModel(SentenceModel):
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         predicates = {} if self.training else self.predicate_metric.get_metric(reset)
         return super().get_metrics(reset) | predicates
+
+
+def _rolesets_in_use(batch: Batch, encoded: Encoded, scores: RolesetScores) -> list[Choice]:
+    """The gold ones in training, and otherwise another system's or the model's own."""
+    if not batch.decodes:
+        return [Choice(frame.roleset if frame else None, 1.0, ()) for frame in encoded.gold]
+    outside = {
+        (row, frame.predicate): Choice(frame.roleset, 1.0, ())
+        for row, sentence in enumerate(batch.sentences)
+        for frame in sentence.outside_frames or ()
+        if frame.roleset
+    }
+    pairs = zip(encoded.predicates.pairs(), scores.choices(), strict=True)
+    return [outside.get(pair, choice) for pair, choice in pairs]
+
+
+def _with_beliefs(frames: list[Frame], encoded: Encoded, rolesets: RolesetScores) -> list[Frame]:
+    arguments = encoded.beliefs or [list(frame.arguments) for frame in frames]
+    return [
+        replace(frame, beliefs=Beliefs(tuple(spans), senses))
+        for frame, spans, senses in zip(
+            frames, arguments, rolesets.beliefs(LEAST_BELIEF), strict=True
+        )
+    ]
 
 
 def _marked(batch: Batch, flags: Tensor) -> list[Sentence]:

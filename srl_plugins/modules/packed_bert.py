@@ -70,9 +70,17 @@ class PackedBert:
 
     @torch.no_grad()
     @torch.autocast("cpu", enabled=False)
-    def __call__(self, ids: Tensor, attended: Tensor, last_layers: int = 1) -> Tensor:
-        """Two (windows, pieces), padded at the end -> (windows, pieces, last_layers * dim)."""
-        embedded = self._embeddings(ids).flatten(0, 1).to(self._dtype)
+    def __call__(
+        self, ids: Tensor, attended: Tensor, last_layers: int = 1, inputs: Tensor | None = None
+    ) -> Tensor:
+        """Two (windows, pieces), padded at the end -> (windows, pieces, last_layers * dim).
+
+        `inputs`, (windows, pieces, dim), replace the vectors that the ids would look up.
+        """
+        embedded = (
+            self._embeddings(ids) if inputs is None else self._embeddings(inputs_embeds=inputs)
+        )
+        embedded = embedded.flatten(0, 1).to(self._dtype)
         padded = embedded.new_zeros(ids.numel(), last_layers * embedded.size(1))
         lengths = attended.sum(1).tolist()
         order = sorted(range(len(lengths)), key=lengths.__getitem__)

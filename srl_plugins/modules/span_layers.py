@@ -42,7 +42,9 @@ class SpanVectors(nn.Module):
 
     def forward(self, states: Tensor, spans: Spans) -> tuple[Tensor, Tensor | None]:
         """Width embeddings (batch, S, width_dim), and attention weights (batch, S, words)."""
-        widths = self.dropout(self.widths(spans.last - spans.first))
+        widths = self.dropout(
+            self.widths((spans.last - spans.first).clamp(max=len(self.widths.weight) - 1))
+        )
         if self.attention is None:
             return widths, None
         inside = spans.covers(torch.arange(states.size(1), device=states.device))

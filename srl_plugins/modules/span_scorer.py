@@ -34,6 +34,7 @@ class SpanScorer(nn.Module, FromParams):
         attention: a span's vector includes an attention-weighted sum of its words.
         pair_product: s_r also sees a product of span and predicate vectors. Not in the paper.
         pair_distances: s_r also sees how far each end is from the predicate. Not in the paper.
+        any_width: wider spans are candidates too, and share the greatest width's embedding.
     """
 
     def __init__(
@@ -49,11 +50,13 @@ class SpanScorer(nn.Module, FromParams):
         dropout: float = 0.2,
         pair_product: bool = False,
         pair_distances: bool = False,
+        any_width: bool = False,
     ) -> None:
         super().__init__()
         if min(max_width, layers) < 1 or spans_per_word <= 0:
             raise ConfigurationError("max_width, layers and spans_per_word must be positive.")
         self._max_width, self._spans_per_word = max_width, spans_per_word
+        self._any_width = any_width
         self._pair_product, self.hidden_dim = pair_product, hidden_dim
         pair_dim = hidden_dim * (2 if pair_product else 1)
         self.vectors = SpanVectors(input_dim, max_width, width_dim, attention, dropout)
@@ -66,11 +69,13 @@ class SpanScorer(nn.Module, FromParams):
 
     def candidates(self, states: Tensor, mask: Tensor) -> tuple[Spans, Tensor]:
         """Every span up to the greatest width, and its s_a (batch, S) in float32."""
-        spans = Spans.up_to_width(self._max_width, mask)
+        width = mask.size(1) if self._any_width else self._max_width
+        spans = Spans.up_to_width(width, mask)
         if self.training or self.vectors.attention is not None:
             hidden = self.argument_input(states, spans, *self.vectors(states, spans))
             return spans, self.argument_top(hidden).squeeze(-1).float()
-        by_width = self.argument_input.by_width(states, self.vectors.widths.weight)
+        rows = torch.arange(width, device=mask.device).clamp(max=self._max_width - 1)
+        by_width = self.argument_input.by_width(states, self.vectors.widths(rows))
         scores = pad_sequence([self.argument_top(hidden).squeeze(-1).T for hidden in by_width])
         return spans, scores[spans.first[0], (spans.last - spans.first)[0]].T.float()
 
@@ -91,6 +96,18 @@ class SpanScorer(nn.Module, FromParams):
         self, states: Tensor, beam: Beam, predicates: Predicates, of_pairs: Tensor | None = None
     ) -> Tensor:
         """s_a + s_r: (N, K, roles), in float32. `of_pairs` is added to s_r's first layer."""
+        return self.scores_of(
+            self.pair_vectors(states, beam, predicates, of_pairs), beam, predicates
+        )
+
+    def scores_of(self, pairs: Tensor, beam: Beam, predicates: Predicates) -> Tensor:
+        """The rest of `role_scores`, after `pair_vectors`."""
+        return self.role_top(pairs).float() + beam.scores[predicates.sentence].unsqueeze(-1)
+
+    def pair_vectors(
+        self, states: Tensor, beam: Beam, predicates: Predicates, of_pairs: Tensor | None = None
+    ) -> Tensor:
+        """s_r's first layer, before its activation: (N, K, hidden_dim)."""
         rows = predicates.sentence
         of_span = beam.vectors.index_select(0, rows)
         of_predicate = self.role_predicate_input(predicates.select(states)).unsqueeze(1)
@@ -107,7 +124,7 @@ class SpanScorer(nn.Module, FromParams):
         if self.distances is not None:
             ends = torch.stack([beam.spans.first[rows], beam.spans.last[rows]], dim=-1)
             hidden = hidden + self.distances(ends - predicates.position.view(-1, 1, 1))
-        return self.role_top(hidden).float() + beam.scores[rows].unsqueeze(-1)
+        return hidden
 
 
 class EndDistances(nn.Module):

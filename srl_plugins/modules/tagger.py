@@ -26,6 +26,7 @@ class Tagger(nn.Module, FromParams):
         super().__init__()
         self._weight, self.detached = weight, detach
         known = namespaces.entries(vocab, namespaces.TAGS)
+        self._known = known
         self._ids: dict[str | None, int] = {tag: index for index, tag in enumerate(known)}
         self._membership = [[word_class(tag) == name for name in WORD_CLASSES] for tag in known]
         self.knows_word_classes = any(map(any, self._membership))
@@ -39,8 +40,18 @@ class Tagger(nn.Module, FromParams):
 
     def word_classes(self, states: Tensor) -> Sequence[str | None]:
         """For each of (N, input_dim), the class whose tags are likeliest together."""
-        if not self.knows_word_classes:
+        if (totals := self.class_probabilities(states)) is None:
             return [None] * len(states)
-        probabilities = self.scorer(states).float().softmax(-1)
-        totals = probabilities @ probabilities.new_tensor(self._membership)
         return [WORD_CLASSES[index] for index in totals.argmax(-1).tolist()]
+
+    def class_probabilities(self, states: Tensor) -> Tensor | None:
+        """(N, input_dim) -> (N, classes), if the corpus's tags show word classes."""
+        if not self.knows_word_classes:
+            return None
+        probabilities = self.scorer(states).float().softmax(-1)
+        return (probabilities @ probabilities.new_tensor(self._membership)).float()
+
+    def best_tags(self, states: Tensor, mask: Tensor) -> list[tuple[str, ...]]:
+        """Each sentence's, from (batch, words, input_dim); none if the corpus had no tags."""
+        rows = zip(self.scorer(states).argmax(-1).tolist(), mask.sum(1).tolist(), strict=True)
+        return [tuple(self._known[tag] for tag in row[:end] if self._known) for row, end in rows]

@@ -1,6 +1,7 @@
 """Words to the wordpieces of a Hugging Face encoder, in windows that the encoder can take."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -10,10 +11,11 @@ import numpy
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, pre_tokenizers
 
 from srl_plugins.archive import asset_name, stored_files
 from srl_plugins.archive_guard import check_access
+from srl_plugins.text.word_shapes import is_emoji, shape
 
 _USUAL_LIMIT = 512
 
@@ -69,7 +71,10 @@ class WordpieceIndexer(TokenIndexer):
     - `word_numbers`: the word, from 1, that a piece stands for; 0 on special tokens and context.
 
     Args:
+        model_name: the name of a Hugging Face model, or the folder of one.
         max_length: pieces in a window; by default the encoder's limit.
+        letter_case: adds the list `shapes`, for an encoder with the key of the same name.
+        hide_emoji: an emoji counts as invisible. For an encoder that has never seen one.
     """
 
     def __init__(
@@ -77,13 +82,15 @@ class WordpieceIndexer(TokenIndexer):
         model_name: str,
         max_length: Optional[int] = None,
         serialization_dir: Optional[str] = None,
+        letter_case: bool = False,
+        hide_emoji: bool = False,
     ) -> None:
         super().__init__()
-        name = asset_name("tokenizer", model_name)
-        with stored_files(serialization_dir, name, lambda to: _store(model_name, to)) as folder:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
+        self._letter_case, self._hide_emoji = letter_case, hide_emoji
+        self._tokenizer, settings = _stored_tokenizer(model_name, serialization_dir)
         self._tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is text
+        added = self._tokenizer.get_added_tokens_decoder()
+        self._specials = {index: token.content for index, token in added.items() if token.special}
         self._stand_in: int = settings["stand_in_id"]
 
         probe = self._tokenizer.encode(["a"], is_pretokenized=True)
@@ -109,7 +116,22 @@ class WordpieceIndexer(TokenIndexer):
         for word, piece in zip(cast(list[int], encoding.word_ids), encoding.ids, strict=True):
             found[word].append(piece)
         pieces = dict(zip(distinct, found, strict=True))
-        return [self._in_windows([pieces[word] for word in words]) for words in sentences]
+        for piece in self._specials.keys() & encoding.ids:
+            pieces |= {w: self._spelt_out(w) for w in distinct if self._specials[piece] in w}
+        if self._hide_emoji:
+            pieces |= {word: [] for word in distinct if is_emoji(word)}
+        indexed = [self._in_windows([pieces[word] for word in words]) for words in sentences]
+        if self._letter_case:
+            shapes = {word: shape(word) for word in distinct}
+            for own, words in zip(indexed, sentences, strict=True):
+                by_number = [0, *map(shapes.__getitem__, words)]
+                own["shapes"] = [by_number[number] for number in own["word_numbers"]]
+        return indexed
+
+    def _spelt_out(self, word: str) -> list[int]:
+        """A unigram model, such as XLM-R's, lists special tokens among its ordinary pieces."""
+        parts = re.findall(r"\w+|\S", word)
+        return self._tokenizer.encode(parts, is_pretokenized=True, add_special_tokens=False).ids
 
     def _in_windows(self, word_pieces: list[list[int]]) -> IndexedTokenList:
         ids = list(chain.from_iterable(word_pieces))
@@ -130,16 +152,43 @@ class WordpieceIndexer(TokenIndexer):
             indexed["word_numbers"] += before + numbers[own.start : own.stop] + after
 
     def get_empty_token_list(self) -> IndexedTokenList:
-        return {"piece_ids": [], "positions": [], "word_numbers": []}
+        shapes = ["shapes"] if self._letter_case else []
+        return {key: [] for key in ("piece_ids", "positions", "word_numbers", *shapes)}
+
+
+def mask_id(model_name: str, serialization_dir: Optional[str]) -> int | None:
+    """From the archive's tokenizer, so that fine-tuning needs no download."""
+    added = _stored_tokenizer(model_name, serialization_dir)[0].get_added_tokens_decoder()
+    return next(
+        (i for i, own in added.items() if own.special and "mask" in own.content.lower()), None
+    )
+
+
+def _stored_tokenizer(
+    model_name: str, serialization_dir: Optional[str]
+) -> tuple[Any, dict[str, int]]:
+    name = asset_name("tokenizer", model_name)
+    with stored_files(serialization_dir, name, lambda to: _store(model_name, to)) as folder:
+        settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
+        return Tokenizer.from_file(str(folder / "tokenizer.json")), settings
 
 
 def _store(model_name: str, folder: Path) -> None:
     from transformers import AutoConfig, AutoTokenizer
 
     config = from_hub(AutoConfig, model_name)
-    # Byte-level tokenizers, such as RoBERTa's, mark the start of a word by its leading space.
     tokenizer = from_hub(AutoTokenizer, model_name, add_prefix_space=True)
     backend = tokenizer.backend_tokenizer
+    # Byte-level tokenizers mark the start of a word by its leading space. RoBERTa's takes the
+    # argument above, but ModernBERT's ignores it.
+    splitter = backend.pre_tokenizer
+    steps = list(splitter) if isinstance(splitter, pre_tokenizers.Sequence) else [splitter]
+    if steps and isinstance(steps[0], pre_tokenizers.ByteLevel):
+        steps[0].add_prefix_space = True
+    elif any(isinstance(step, pre_tokenizers.ByteLevel) for step in steps):
+        # After other steps it would put a space before each part of a word.
+        space = pre_tokenizers.Metaspace(" ", prepend_scheme="always", split=False)
+        backend.pre_tokenizer = pre_tokenizers.Sequence([space, *steps])
     backend.no_truncation()
     backend.no_padding()
     backend.save(str(folder / "tokenizer.json"))

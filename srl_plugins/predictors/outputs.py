@@ -17,14 +17,15 @@ def sentence_json(
     words = passage.words
     verbs = []
     for frame in frames:
-        arguments = [Argument(a.start, a.end, spell_role(a.role), a.score) for a in frame.arguments]
-        shown = _without_overlaps(frame.predicate, arguments)
+        arguments = [
+            Argument(a.start, a.end, spell_role(a.role), a.score, a.head) for a in frame.arguments
+        ]
+        shown = _without_overlaps(frame, arguments)
         verbs.append(
             {
                 "verb": words[frame.predicate],
                 "index": frame.predicate,
-                **({"roleset": frame.roleset} if frame.roleset is not None else {}),
-                **({"pos": frame.pos} if frame.pos is not None else {}),
+                **{key: value for key, value in _facts(frame).items() if value is not None},
                 "score": round(frame.score, _SCORE_DIGITS),
                 "description": _description(words, shown),
                 "tags": _tags(len(words), shown),
@@ -32,6 +33,19 @@ def sentence_json(
             }
         )
     return {"words": words, "verbs": verbs}
+
+
+def _facts(frame: Frame) -> dict[str, Any]:
+    """What only some models know."""
+    score, form = frame.roleset_score, frame.form
+    return {
+        "roleset": frame.roleset,
+        "roleset_score": score and round(score, _SCORE_DIGITS),
+        "roleset_known": frame.roleset_known,
+        "pos": frame.pos,
+        "voice": form and ("passive" if form == "passive" else "active"),
+        "auxiliary": form and form == "auxiliary",
+    }
 
 
 def _argument_json(
@@ -44,15 +58,17 @@ def _argument_json(
         "start": start,
         "end": end,
     }
+    if argument.head is not None:
+        fields |= {"head": words[argument.head], "head_index": argument.head}
     if passage.text is not None:
         first, last = passage.spans[start][0], passage.spans[end - 1][1]
         fields |= {"text": passage.text[first:last], "char_start": first, "char_end": last}
     return fields | {"score": round(argument.score, _SCORE_DIGITS)}
 
 
-def _without_overlaps(predicate: int, arguments: Sequence[Argument]) -> list[Argument]:
+def _without_overlaps(frame: Frame, arguments: Sequence[Argument]) -> list[Argument]:
     """What BIO can show: the predicate, and then the likelier of any two that share a word."""
-    shown = [Argument(predicate, predicate + 1, "V")]
+    shown = list(frame.verb_pieces) or [Argument(frame.predicate, frame.predicate + 1, "V")]
     for argument in sorted(arguments, key=lambda argument: -argument.score):
         if all(argument.end <= other.start or other.end <= argument.start for other in shown):
             shown.append(argument)

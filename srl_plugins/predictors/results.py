@@ -32,6 +32,8 @@ class LabelledArgument(_Record):
     score: float
     char_start: int | None = None
     char_end: int | None = None
+    head: str | None = None
+    head_index: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class LabelledFrame(_Record):
     arguments: tuple[LabelledArgument, ...]
     roleset: str | None = None
     pos: str | None = None
+    roleset_score: float | None = None
+    roleset_known: bool | None = None
+    voice: str | None = None
+    auxiliary: bool | None = None
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "LabelledFrame":

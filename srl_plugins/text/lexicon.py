@@ -28,12 +28,18 @@ class RolesetLexicon:
         senses = Counter(split_roleset(roleset)[1] for roleset in self.rolesets)
         self._first_sense = max(senses, key=senses.__getitem__, default=None)
 
+    def lemma(self, word: str) -> str:
+        return lemmatize(word, self._language)
+
+    def of_word(self, word: str) -> list[str]:
+        return self._by_word.get(word.lower(), [])
+
     def candidates(self, word: str) -> list[str]:
         """The rolesets seen with this word, then those seen with its lemma; likelier ones first."""
-        seen = self._by_word.get(word.lower(), [])
-        return list(dict.fromkeys(seen + self._by_lemma.get(lemmatize(word, self._language), [])))
+        seen = self.of_word(word)
+        return list(dict.fromkeys(seen + self._by_lemma.get(self.lemma(word), [])))
 
     def guess(self, word: str) -> str:
         """For a word without candidates: its lemma and the first sense."""
-        lemma = "_".join(lemmatize(word, self._language).split())
+        lemma = "_".join(self.lemma(word).split())
         return f"{lemma}.{self._first_sense}" if self._first_sense else lemma

@@ -1,5 +1,6 @@
 """The training run that starts from an archive's model."""
 
+import logging
 import shutil
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -21,19 +22,22 @@ from torch import Tensor
 from srl_plugins.archive import ASSETS, FORMAT_ASSET, stored_files
 from srl_plugins.modules.word_vectors import WordVectors
 
+logger = logging.getLogger(__name__)
+
 
 @TrainModel.register("srl_fine_tuning")
 class FineTuning(TrainModel):
     """A config's top-level `type`. Its key `archive` names the model to start from.
 
-    The config's `model` must have the archive's layers, but may differ in dropout and the like.
+    The config's `model` has the archive's layers, or some of them, and may differ in dropout.
     New roles, rolesets and words are added after the archive's, whose weights they leave in place.
     The archive's assets are copied, so nothing is downloaded and the new archive stands alone.
+    With `new_layers`, the config's model may have layers that the archive's lacks.
     """
 
     @classmethod
     def from_params(cls, params: Params, **extras: Any) -> TrainModel:  # type: ignore[override]
-        source = params.pop("archive")
+        source, new_layers = params.pop("archive"), params.pop_bool("new_layers", False)
         if Path(archive := cached_path(source)).is_dir():
             raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
         with extracted_archive(archive) as unpacked:
@@ -48,7 +52,7 @@ class FineTuning(TrainModel):
             extras.pop(key, None)
         parts = create_kwargs(TrainModel.from_partial_objects, TrainModel, params, **extras)
         parts["vocabulary"] = Lazy(partial(_extended, start.vocab))
-        parts["model"] = Lazy(partial(_continued, parts["model"], start))
+        parts["model"] = Lazy(partial(_continued, parts["model"], start, new_layers))
         return TrainModel.from_partial_objects(**parts)
 
 
@@ -58,11 +62,18 @@ def _extended(known: Vocabulary, instances: Iterable[Instance]) -> Vocabulary:
     return vocabulary
 
 
-def _continued(config: Lazy[Model], start: Model, vocab: Vocabulary, **extras: Any) -> Model:
+def _continued(
+    config: Lazy[Model], start: Model, new_layers: bool, vocab: Vocabulary, **extras: Any
+) -> Model:
     build = partial(config.construct, restoring=True, **extras)
     weights = start.state_dict()
     try:  # with the old vocabulary, every shape has to be the same
-        torch.nn.Module.load_state_dict(build(vocab=start.vocab), weights)
+        same = build(vocab=start.vocab)
+        own = same.state_dict()
+        if unused := sorted({name.rpartition(".")[0] for name in weights.keys() - own}):
+            logger.warning("The config leaves out the archive's layers %s.", ", ".join(unused))
+        weights = {name: tensor for name, tensor in weights.items() if name in own}
+        torch.nn.Module.load_state_dict(same, own | weights if new_layers else weights)
     except RuntimeError as error:
         raise ConfigurationError(f"The config's model is not the archive's. {error}") from error
     model = build(vocab=vocab)

@@ -20,13 +20,13 @@ def predictor(request, predictor_of):
 
 
 def without_scores(record):
-    return json.loads(re.sub(r', "score": [^,}]+', "", json.dumps(record)))
+    return json.loads(re.sub(r', "(roleset_)?score": [^,}]+', "", json.dumps(record)))
 
 
 def check_contract(record, text=None):
     for verb in record["verbs"]:
         tags = verb["tags"]
-        assert (len(tags), tags[verb["index"]]) == (len(record["words"]), "B-V")
+        assert (len(tags), tags[verb["index"]][2:]) == (len(record["words"]), "V")
         assert all(
             before[2:] == tag[2:]
             for before, tag in zip(["O", *tags], tags, strict=False)

@@ -60,10 +60,16 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
 
   minilm:: self.encoder(env('SRL_ENCODER', 'sentence-transformers/all-MiniLM-L6-v2')),
 
-  // The ready model's: the lower half of e5-small-v2, which is as large as MiniLM.
+  // The lower half of e5-small-v2, which is as large as MiniLM.
   // Its training sentences are short, and it misses predicates in much longer windows.
   half_e5:: self.encoder('intfloat/e5-small-v2', { layers: 6, word_dropout: 0.06 })
             + { indexers+: { pieces+: { max_length: 128 } } },
+
+  // The same, told each word's case, which e5 ignores, and spared emoji, which it has never seen.
+  half_e5_with_case:: self.half_e5 + {
+    indexers+: { pieces+: { letter_case: true, hide_emoji: true } },
+    embedders+: { pieces+: { letter_case: true } },
+  },
 
   characters(dim=100, filters=100):: {
     indexers+: { characters: { type: 'srl_characters' } },

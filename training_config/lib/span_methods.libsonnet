@@ -79,6 +79,21 @@ local implicit(treebanks) = {
     },
   },
 
+  // Added to any method: rolesets are chosen among those of the frame files in a folder.
+  frame_files(folder):: { model+: { roleset_chooser+: { type: 'srl_frame_files', frame_files: folder } } },
+
+  // The ready model's: span_joint, with rolesets and roles as the frame files define them,
+  // arguments of any length, their head words, and each verb's voice.
+  span_framed(folder):: self.span_joint + self.frame_files(folder) + {
+    model+: {
+      role_definitions: {},
+      verb_forms: {},
+      head_words: true,
+      flag_found_predicates: true,
+      span_scorer+: { any_width: true },
+    },
+  },
+
   // The parser of Dozat and Manning 2017, for ExpHDP's trees.
   biaffine_parser:: {
     metric: 'parser_las',

@@ -61,5 +61,5 @@
   },
 
   // Added to fine_tuning: the table of wordpieces stays as it is, so rare ones keep their neighbours.
-  frozen_wordpieces:: { trainer+: { no_grad: ['word_embeddings'] } },
+  frozen_wordpieces:: { trainer+: { no_grad: ['word_embedding|tok_embeddings|embed_tokens|\\.(shared|wte)\\.'] } },
 }

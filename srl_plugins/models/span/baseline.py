@@ -20,9 +20,9 @@ from srl_plugins.metrics.share import Share
 from srl_plugins.metrics.spans import SpanMetric
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.decoding import ArgumentDecoder
-from srl_plugins.models.span.targets import gold_pair_count, is_gold_span, role_targets
-from srl_plugins.models.srl import PAIRS_AT_A_TIME, Encoded, SrlModel
-from srl_plugins.modules.losses import smoothed_losses
+from srl_plugins.models.span.targets import gold_pair_count, role_shares, role_targets, span_shares
+from srl_plugins.models.srl import LEAST_BELIEF, PAIRS_AT_A_TIME, Encoded, SrlModel
+from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice
 from srl_plugins.modules.predicate_beam import PredicateBeam
 from srl_plugins.modules.span_scorer import Beam, SpanScorer
@@ -140,6 +140,8 @@ class SpanModel(SrlModel):
         if batch.supervised:
             targets, kept = role_targets(batch.sentences, encoded, beam.spans, self.label_ids)
             self.beam_recall(kept, gold_pair_count(batch.sentences))
+            taught = any(frame and frame.beliefs for frame in encoded.gold)
+            shares = role_shares(encoded, beam.spans, self.label_ids) if taught else None
         size = max(1, PAIRS_AT_A_TIME // beam.scores.size(1))
         arguments, losses = [], []
         for index, some in enumerate(encoded.predicates.split(size)):
@@ -148,10 +150,16 @@ class SpanModel(SrlModel):
             if encoded.predicate_terms is not None:
                 scores = scores + encoded.predicate_terms[own].view(-1, 1, 1)
             scores = pad(scores, (1, 0))
-            if batch.supervised:
+            if batch.supervised and shares is not None:
+                counted = (targets[own] != IGNORE).unsqueeze(-1)
+                losses.append(-(scores.log_softmax(-1) * shares[own] * counted).sum())
+            elif batch.supervised:
                 losses.append(smoothed_losses(scores.log_softmax(-1), targets[own], 0).sum())
             if batch.decodes:
-                arguments += self._decode(scores, beam.spans, some)
+                verb_words = list(map(encoded.verb_words, range(len(encoded.rolesets))[own]))
+                arguments += self._decode(scores, beam.spans, some, verb_words)
+            if batch.teaches:
+                encoded.beliefs += self._decode.beliefs(scores, beam.spans, some, LEAST_BELIEF)
         if batch.supervised:
             batch.losses["role"] = self._scaled(torch.stack(losses).sum(), batch)
         return arguments
@@ -160,9 +168,11 @@ class SpanModel(SrlModel):
         spans, scores = self.span_scorer.candidates(states, batch.mask)
         forced = None
         if batch.supervised and (self._span_loss_weight or self._train_on_gold_spans):
-            gold = is_gold_span(batch.sentences, spans)
-            counted = spans.mask & gold.new_tensor([[s.labelled] for s in batch.sentences])
-            loss = binary_cross_entropy_with_logits(scores, gold.float(), counted, reduction="sum")
+            shares = span_shares(batch.sentences, spans)
+            gold = shares > 0
+            whole = gold.new_tensor([[s.labelled and not s.partial] for s in batch.sentences])
+            counted = spans.mask & whole
+            loss = binary_cross_entropy_with_logits(scores, shares, counted, reduction="sum")
             batch.losses["span"] = self._span_loss_weight * self._scaled(loss, batch)
             if self._train_on_gold_spans and not batch.decodes:
                 forced = gold

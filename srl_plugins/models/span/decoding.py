@@ -28,8 +28,17 @@ class ArgumentDecoder:
             for label in labels
         ]
 
-    def __call__(self, scores: Tensor, beam: Spans, predicates: Predicates) -> list[list[Argument]]:
-        """scores: (N, K, labels), where the null label comes first and scores 0."""
+    def __call__(
+        self,
+        scores: Tensor,
+        beam: Spans,
+        predicates: Predicates,
+        verb_words: Sequence[Sequence[int]] = (),
+    ) -> list[list[Argument]]:
+        """scores: (N, K, labels), where the null label comes first and scores 0.
+
+        No argument holds its predicate, or one of that predicate's `verb_words`.
+        """
         rows = predicates.sentence
         spans = Spans(beam.first[rows], beam.last[rows], beam.mask[rows])
         allowed = spans.mask & ~spans.covers(predicates.position.view(-1, 1, 1)).squeeze(-1)
@@ -47,9 +56,26 @@ class ArgumentDecoder:
         for index, first, last, role, weight, probability in zip(
             *(column.tolist() for column in columns), strict=True
         ):
+            if verb_words and any(first <= word <= last for word in verb_words[index]):
+                continue
             candidate = Candidate(first, last + 1, weight, self._bits[role], role, probability)
             candidates[index].append(candidate)
         return [self._arguments(best_spans(own)) for own in candidates]
+
+    def beliefs(
+        self, scores: Tensor, beam: Spans, predicates: Predicates, least: float
+    ) -> list[list[Argument]]:
+        """Each predicate's (span, label) pairs of that probability or more."""
+        shares, rows = scores.softmax(-1)[..., 1:], predicates.sentence
+        row, place, role = ((shares >= least) & beam.mask[rows].unsqueeze(-1)).nonzero(
+            as_tuple=True
+        )
+        ends = beam.first[rows[row], place], beam.last[rows[row], place] + 1
+        columns = row, *ends, role + 1, shares[row, place, role]
+        found: list[list[Argument]] = [[] for _ in range(len(predicates))]
+        for index, start, end, label, share in zip(*(own.tolist() for own in columns), strict=True):
+            found[index].append(Argument(start, end, self._labels[label], share))
+        return found
 
     def _arguments(self, chosen: Sequence[Candidate]) -> list[Argument]:
         return [

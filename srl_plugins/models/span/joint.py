@@ -1,12 +1,15 @@
 """A span model that learns syntax beside its roles, and reads its own parse. In neither paper."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, Optional
 
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch import Tensor, nn
 
+from srl_plugins.corpus import Argument
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.baseline import SpanModel, SpanRoleScorer
 from srl_plugins.models.span.targets import head_role_targets
@@ -15,10 +18,15 @@ from srl_plugins.modules.constituents import ConstituentScorer
 from srl_plugins.modules.losses import smoothed_losses
 from srl_plugins.modules.parser import BiaffineParser
 from srl_plugins.modules.predicate_view import PredicateView
+from srl_plugins.modules.role_definitions import RoleDefinitions
 from srl_plugins.modules.span_layers import xavier_linear
 from srl_plugins.modules.span_scorer import Beam
-from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.predicates import Predicates, position_flags
+from srl_plugins.structures.span_heads import span_heads
 from srl_plugins.structures.spans import at_positions
+from srl_plugins.structures.tree_decoding import best_trees
+
+_NEVER_HEADS = frozenset('.,;:!?()[]"-')
 
 
 @Model.register("srl_span_joint")
@@ -28,6 +36,10 @@ class JointSpanModel(SpanModel):
     The view sees the hop patterns of the model's own parser. Three side tasks train on whichever
     sentences have their annotation: dependency trees (the reader's `gold_trees`), constituents (the
     parse column), and the role of each argument's head word, from u[p]. None is read in prediction.
+
+    Args:
+        role_definitions: s_r also sees what the frame files say of the roleset's numbered roles.
+        head_words: each argument gets a `head`, by the parser, which must have learnt from trees.
     """
 
     def __init__(
@@ -39,6 +51,8 @@ class JointSpanModel(SpanModel):
         relation_weight: float = 0.3,
         constituent_weight: float = 0.3,
         head_role_weight: float = 0.5,
+        role_definitions: Optional[Lazy[RoleDefinitions]] = None,
+        head_words: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -53,13 +67,28 @@ class JointSpanModel(SpanModel):
         self.head_roles = xavier_linear(self.view.get_output_dim(), len(self.labels))
         self._arc_weight, self._relation_weight = arc_weight, relation_weight
         self._constituent_weight, self._head_role_weight = constituent_weight, head_role_weight
+        self._head_words = head_words
+        self.role_definitions = None
+        if role_definitions:
+            if (lexicon := self.roleset_chooser.lexicon) is None:
+                raise ConfigurationError("role_definitions needs the chooser srl_frame_files.")
+            self.role_definitions = role_definitions.construct(
+                lexicon=lexicon, roles=self.labels[1:], dim=self.span_scorer.hidden_dim
+            )
 
     def _states(self, batch: Batch, embedded: Tensor, flags: Tensor | None) -> Tensor:
         return self.input_dropout(super()._states(batch, embedded, flags))
 
     def _role_scorer(self, batch: Batch, encoded: Encoded, beam: Beam) -> SpanRoleScorer:
         parse = self.parser(encoded.states, batch.mask)
-        view = self.view(encoded.states, batch.mask, parse.head_probabilities())
+        encoded.arcs = parse.head_probabilities()
+        view = self.view(encoded.states, batch.mask, encoded.arcs)
+        if batch.teaches and self.parser.relation_count > 1:
+            trees = self.parser.trees(parse, best_trees(parse.arc_scores, batch.mask))
+            pairs = zip(batch.predictions, trees, strict=True)
+            batch.predictions = [replace(sentence, tree=tree) for sentence, tree in pairs]
+        chosen = (choice.roleset for choice in encoded.rolesets)
+        rolesets = dict(zip(encoded.predicates.pairs(), chosen, strict=False))
         if batch.supervised:
             arc, relation = self.parser.losses(parse, [s.tree for s in batch.sentences])
             phrases = self.constituent_scorer.loss(encoded.states, batch.mask, batch.sentences)
@@ -80,9 +109,30 @@ class JointSpanModel(SpanModel):
                     self.view_ends, (beam.spans.first, beam.spans.last), strict=True
                 )
             )
-            return self.span_scorer.role_scores(encoded.states, beam, some, first + last)
+            if (definitions := self.role_definitions) is None:
+                return self.span_scorer.role_scores(encoded.states, beam, some, first + last)
+            own = [rolesets[pair] for pair in some.pairs()]
+            of_pairs = first + last + definitions.frame_vectors(own)
+            hidden = self.span_scorer.pair_vectors(encoded.states, beam, some, of_pairs)
+            return self.span_scorer.scores_of(hidden, beam, some) + definitions(hidden, own)
 
         return scores
+
+    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+        found = super()._arguments(batch, encoded)
+        if not (self._head_words and batch.decodes and encoded.arcs is not None):
+            return found
+        rows = zip(encoded.predicates.sentence.tolist(), found, strict=True)
+        spans = [(row, argument.start, argument.end) for row, own in rows for argument in own]
+        marks = [
+            [place for place, word in enumerate(sentence.words) if word in _NEVER_HEADS]
+            for sentence in batch.sentences
+        ]
+        table = encoded.predicates.position.new_tensor(spans).view(-1, 3)
+        heads = iter(span_heads(encoded.arcs, table, ~position_flags(marks, batch.mask)).tolist())
+        return [
+            [Argument(a.start, a.end, a.role, a.score, next(heads)) for a in own] for own in found
+        ]
 
     def _learn_head_roles(self, batch: Batch, some: Predicates, seen: Tensor) -> None:
         targets = head_role_targets(batch.sentences, some, batch.mask, self.label_ids)

@@ -1,11 +1,12 @@
 """Matching gold arguments against the beams, without a table of all predicates and spans."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor
 
-from srl_plugins.corpus import Sentence
+from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.role_labels import span_labels
 from srl_plugins.models.srl import NULL_LABEL, Encoded
 from srl_plugins.modules.losses import IGNORE
@@ -72,3 +73,47 @@ def head_role_targets(
 
 def gold_pair_count(sentences: Sequence[Sentence]) -> int:
     return sum(len(span_labels(frame)) for s in sentences for frame in s.labelled_frames)
+
+
+def believed_spans(frame: Frame) -> list[Argument]:
+    """Each span's labels with their probabilities: a teacher's beliefs, or else the gold at 1."""
+    if frame.beliefs:
+        return list(frame.beliefs.arguments)
+    return [Argument(*span, label) for span, label in span_labels(frame).items()]
+
+
+def span_shares(sentences: Sequence[Sentence], spans: Spans) -> Tensor:
+    """(batch, S): `is_gold_span` as a probability, the greatest that any one predicate gives."""
+    shares: dict[tuple[int, int, int], float] = defaultdict(float)
+    for row, sentence in enumerate(sentences):
+        for frame in sentence.labelled_frames:
+            totals: dict[tuple[int, int, int], float] = defaultdict(float)
+            for span in believed_spans(frame):
+                totals[row, span.start, span.end - 1] += span.score
+            shares |= {key: max(shares[key], min(total, 1.0)) for key, total in totals.items()}
+    rows, first, last = spans.first.new_tensor(list(shares)).view(-1, 3).T
+    words = max(len(sentence.words) for sentence in sentences)
+    table = torch.zeros(len(sentences), words * words, device=rows.device)
+    table[rows, first * words + last] = table.new_tensor(list(shares.values()))
+    return table.gather(1, spans.first * words + spans.last)
+
+
+def role_shares(encoded: Encoded, beam: Spans, label_ids: Mapping[str, int]) -> Tensor:
+    """(N, K, labels): `role_targets` as distributions. The null label has what the roles leave."""
+    believed = [
+        (index, span)
+        for index, frame in enumerate(encoded.gold)
+        for span in (believed_spans(frame) if frame else ())
+        if span.role in label_ids
+    ]
+    table = [(index, span.start, span.end - 1, label_ids[span.role]) for index, span in believed]
+    predicates, first, last, labels = beam.first.new_tensor(table).view(-1, 4).T
+    rows = encoded.predicates.sentence[predicates]
+    same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
+    kept, places = (same & beam.mask[rows]).nonzero(as_tuple=True)
+
+    shares = torch.zeros(len(encoded.gold), beam.mask.size(1), len(label_ids), device=rows.device)
+    scores = shares.new_tensor([span.score for _, span in believed])
+    shares[predicates[kept], places, labels[kept]] = scores[kept]
+    shares[..., NULL_LABEL] = (1 - shares.sum(-1)).clamp(min=0)
+    return shares

@@ -1,0 +1,63 @@
+"""Removing and inserting words, so that a sentence's annotation follows them."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Tree
+from srl_plugins.corpus.syntax_columns import tags
+
+_INSERTED_TAG, _INSERTED_RELATION = "NFP", "discourse"
+
+
+def edited(sentence: Sentence, layout: Sequence[int | str]) -> Sentence:
+    """`layout` lists the words to keep, by their rising positions, and new words among them.
+
+    A frame or argument whose words are all gone is dropped. The dependents of a removed word go to
+    its nearest kept ancestor, and a new word hangs on the first root.
+    """
+    places = {old: new for new, old in enumerate(layout) if isinstance(old, int)}
+    kept, known_tags = list(places), tags(sentence)
+
+    def moved(spans: Iterable[Argument]) -> tuple[Argument, ...]:
+        bounds = ((s, bisect_left(kept, s.start), bisect_left(kept, s.end)) for s in spans)
+        return tuple(
+            Argument(places[kept[first]], places[kept[stop - 1]] + 1, span.role, span.score)
+            for span, first, stop in bounds
+            if first < stop
+        )
+
+    def moved_frame(frame: Frame) -> Frame:
+        beliefs = frame.beliefs
+        return replace(
+            frame,
+            predicate=places[frame.predicate],
+            arguments=moved(frame.arguments),
+            verb_pieces=moved(frame.verb_pieces),
+            beliefs=beliefs and replace(beliefs, arguments=moved(beliefs.arguments)),
+        )
+
+    frames = sentence.frames
+    return Sentence(
+        tuple(own if isinstance(own, str) else sentence.words[own] for own in layout),
+        frames and tuple(moved_frame(frame) for frame in frames if frame.predicate in places),
+        sentence.labelled,
+        sentence.tree and _moved_tree(sentence.tree, layout, places),
+        tags=tuple(
+            _INSERTED_TAG if isinstance(own, str) else known_tags[own]
+            for own in (layout if known_tags else ())
+        ),
+        partial=sentence.partial,
+    )
+
+
+def _moved_tree(tree: Tree, layout: Sequence[int | str], places: dict[int, int]) -> Tree:
+    heads = {
+        word: next((places[up] + 1 for up in tree.ancestors(word)[1:] if up in places), 0)
+        for word in places
+    }
+    root = next((places[word] + 1 for word, head in heads.items() if not head), 0)
+    return Tree(
+        tuple(root if isinstance(own, str) else heads[own] for own in layout),
+        tuple(_INSERTED_RELATION if isinstance(o, str) else tree.relations[o] for o in layout),
+    )

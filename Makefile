@@ -14,12 +14,10 @@ $(INSTALLED): pyproject.toml setup.py constraints.txt $(wildcard patches/*)
 	$(BIN)/python -m compileall -q .vendor
 	touch $@
 
-demo: export ALLENNLP_LOG_LEVEL = WARNING
 demo: $(INSTALLED)
 	$(BIN)/allennlp srl-view --text "The baker sold warm bread to a sailor. Her generosity surprised him."
 	$(BIN)/allennlp train fixtures/configs/mixture.jsonnet -s out/demo --force
-	$(BIN)/allennlp evaluate out/demo/model.tar.gz fixtures/dependency/dev.conll09 --output-file out/demo/dev.json
-	@grep -E '"(las|semantic_f1)"' out/demo/dev.json
+	$(BIN)/allennlp evaluate out/demo/model.tar.gz fixtures/dependency/dev.conll09
 	echo '{"sentence": "The baker sold warm bread to a sailor."}' | $(BIN)/allennlp predict out/demo/model.tar.gz -
 
 lint: $(INSTALLED)

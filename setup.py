@@ -14,13 +14,16 @@ from setuptools.command.build_py import build_py
 VENDOR = Path(".vendor")
 VENDORED = ("allennlp", "allennlp_models")
 WHEELS = Path("patches/wheels.txt")
+HOOKS = Path("patches/hooks.py")
 PATCHES = sorted(Path("patches").glob("*.patch"))
 KIT = ("training_config", "fixtures")
 
 
 def vendor_allennlp() -> None:
     """Fills VENDOR, unless it is current: an editable install may be running from it."""
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in [WHEELS, *PATCHES])).hexdigest()
+    digest = hashlib.sha256(
+        b"".join(path.read_bytes() for path in [WHEELS, HOOKS, *PATCHES])
+    ).hexdigest()
     stamp = VENDOR / "patches.sha256"
     if stamp.exists() and stamp.read_text(encoding="utf-8") == digest:
         return
@@ -28,6 +31,7 @@ def vendor_allennlp() -> None:
         staged = Path(scratch, "packages").resolve()
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
         subprocess.run([*install, "--require-hashes", "-r", WHEELS, "-t", staged], check=True)
+        shutil.copy(HOOKS, staged / "allennlp")
         changes = "".join(apply_patch(path, staged) for path in PATCHES)
         for package in VENDORED:
             shutil.copy(staged / f"{package}-2.10.1.dist-info/LICENSE", staged / package)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import commands, prediction, ready_model, scoring, training
 from benchmarks.setting import MODELS, Setting
-from srl_plugins.reports.table import render_tables
+from srl_plugins.reports.rendering import render_tables
 
 SECTIONS = {
     "prediction": prediction.speed,

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import ROUNDS, gigabytes
 from benchmarks.setting import ALLENNLP, Setting
-from srl_plugins.reports.table import Table
+from srl_plugins.reports.rendering import Table
 
 _ONE_SENTENCE = [{"sentence": "The baker sold warm bread to a sailor."}]
 _LOAD_ENCODER = """import sys, torch, transformers

@@ -4,7 +4,8 @@ from bisect import bisect_right
 from typing import Any
 
 from benchmarks.setting import Setting
-from srl_plugins.corpus import Sentence, conllu
+from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.formats import conllu
 from srl_plugins.text.segmentation import Segmenter, Span
 
 

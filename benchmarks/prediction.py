@@ -16,11 +16,11 @@ from benchmarks.inputs import raw_inputs
 from benchmarks.rounds import Case, Figures, interleaved, seconds
 from benchmarks.setting import READY, Setting
 from srl_plugins import analysis
-from srl_plugins.corpus import conllu
+from srl_plugins.corpus.formats import conllu
 from srl_plugins.models.prediction import predict_sentences
-from srl_plugins.modules.packed_bert import PackedBert
-from srl_plugins.modules.precision import cpu_multiplies_int8, float_precision
-from srl_plugins.reports.table import Table, percent
+from srl_plugins.modules.inference.packed_bert import PackedBert
+from srl_plugins.modules.inference.precision import cpu_multiplies_int8, float_precision
+from srl_plugins.reports.rendering import Table, percent
 
 _FLOOR_BATCH_SIZE = 32
 

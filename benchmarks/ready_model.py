@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from benchmarks.inputs import text_and_word_spans
 from benchmarks.setting import ALLENNLP, READY, Setting
-from srl_plugins.reports.table import Table, percent
+from srl_plugins.reports.rendering import Table, percent
 from srl_plugins.scoring.counts import Counts
 from srl_plugins.text.segmentation import Segmenter
 

@@ -14,7 +14,7 @@ from allennlp.commands import parse_args
 from benchmarks.rounds import Case, Figures, interleaved, seconds
 from benchmarks.setting import Setting
 from srl_plugins.corpus import Sentence, write_corpus
-from srl_plugins.reports.table import Table
+from srl_plugins.reports.rendering import Table
 
 
 def speed(setting: Setting) -> Iterator[Table]:

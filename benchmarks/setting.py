@@ -14,9 +14,9 @@ import transformers
 from allennlp.common import Params
 from allennlp.common.util import int_to_device
 
+from srl_plugins.archive.ready_models import ready_archive
 from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.locations import read_location
-from srl_plugins.ready_models import ready_archive
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_config"
 READY = "srl://en"

@@ -22,7 +22,7 @@ from benchmarks.rounds import Case, Figures, interleaved, seconds
 from benchmarks.setting import Setting
 from srl_plugins.corpus import Frame, Sentence, write_corpus
 from srl_plugins.dataset_readers.locations import read_location
-from srl_plugins.reports.table import Table
+from srl_plugins.reports.rendering import Table
 
 _EVERY = 25
 _DEPENDENCY_METHODS = ("transformer", "multitask", "lisa", "path_lstm", "pruning", "mixture")

@@ -15,7 +15,7 @@ from scipy.stats import ttest_ind
 
 from claims.records import HOP_INFORMATION, Record, read_records
 from srl_plugins.reports import plots
-from srl_plugins.reports.table import Table, percent
+from srl_plugins.reports.rendering import Table, percent
 
 PAGE = Path(__file__).parents[1] / "docs/claims.md"
 _BLOCK = re.compile(r"(<!-- (\w+): ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -4,12 +4,35 @@ This file imports nothing heavy, so that `corpus` and `scoring` work without loa
 AllenNLP imports the submodules, which registers their classes.
 """
 
-from importlib import metadata
+import sys
+from importlib import import_module, metadata
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from srl_plugins import _moved, threads
+
 if TYPE_CHECKING:
+    from srl_plugins.predictors.inputs import InputError
     from srl_plugins.predictors.labeller import Labeller
+    from srl_plugins.predictors.results import (
+        LabelledArgument,
+        LabelledFrame,
+        LabelledSentence,
+        LabelledText,
+    )
+
+    __version__: str
+
+__all__ = [
+    "InputError",
+    "LabelledArgument",
+    "LabelledFrame",
+    "LabelledSentence",
+    "LabelledText",
+    "Labeller",
+    "__version__",
+    "load",
+]
 
 
 def load(
@@ -19,9 +42,21 @@ def load(
 
     `options` are those of the predictor `srl_frames`, such as `verbs_only` and `precision`.
     """
-    from srl_plugins.predictors.labeller import Labeller
+    return import_module("srl_plugins.predictors").Labeller.from_path(
+        archive, cuda_device, **options
+    )
 
-    return Labeller.from_path(archive, cuda_device, **options)
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return metadata.version(__name__)
+    if name in __all__:
+        return getattr(import_module("srl_plugins.predictors"), name)
+    return _moved.old_name("", name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def _refuse_overwritten_allennlp() -> None:
@@ -35,3 +70,5 @@ def _refuse_overwritten_allennlp() -> None:
 
 
 _refuse_overwritten_allennlp()
+sys.meta_path.insert(0, _moved.Finder())
+threads.ask_for_short_waits()

@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 import tempfile
@@ -8,11 +7,13 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from srl_plugins.garbage import collect_seldom
+
 # AllenNLP and the hub client read these when they are imported.
 CACHE = os.environ["ALLENNLP_CACHE_ROOT"] = tempfile.mkdtemp(prefix="srl-tests-")
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # threads only slow tiny models down
-gc.set_threshold(100_000)  # as the allennlp command does
+collect_seldom()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

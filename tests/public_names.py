@@ -4,12 +4,15 @@ import argparse
 import inspect
 import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from allennlp.commands import Subcommand
 from allennlp.common import Registrable
 from allennlp.common.from_params import infer_method_params
 from allennlp.common.util import import_module_and_submodules
+
+from srl_plugins._moved import MODULES
 
 PINNED = Path(__file__).with_suffix(".txt")
 
@@ -38,6 +41,8 @@ def public_names():
             names[f"allennlp/{name}"] = sorted(set(_flags(parser)) - {"-h", "--help"})
         else:
             names[f"{base.__name__}/{name}"] = config_keys(cls, constructor)
+    for old in MODULES:
+        import_module(f"srl_plugins.{old}")
     for module_name, module in list(sys.modules.items()):
         if module_name.split(".")[0] == "srl_plugins" and "._" not in module_name:
             names |= _members(module, module_name)
@@ -54,8 +59,10 @@ def _flags(parser):
 
 def _members(owner, prefix):
     names = {}
-    for name in vars(owner):
-        member = None if name.startswith("_") else inspect.getattr_static(owner, name)
+    earlier = [name for name in _pinned_members().get(prefix, ()) if hasattr(owner, name)]
+    for name in {*vars(owner), *earlier}:
+        find = inspect.getattr_static if inspect.isclass(owner) else getattr
+        member = None if name.startswith("_") else find(owner, name)
         function = inspect.unwrap(member) if callable(member) else getattr(member, "__func__", None)
         own = inspect.isfunction(function) or inspect.isclass(function)
         if own and function.__module__.startswith("srl_plugins"):
@@ -65,7 +72,8 @@ def _members(owner, prefix):
             called = function.__init__ if inspect.isclass(function) else function
             parameters = inspect.signature(called).parameters
             names[f"{prefix}.{name}"] = [own for own in parameters if own not in ("self", "cls")]
-            if inspect.isclass(function) and function.__module__ == prefix:
+            is_home = function.__module__ == prefix or f"{prefix}.{name}" in _pinned_members()
+            if inspect.isclass(function) and is_home:
                 names |= _members(function, f"{prefix}.{name}")
     return names
 
@@ -74,6 +82,14 @@ def _members(owner, prefix):
 def pinned():
     lines = PINNED.read_text(encoding="utf-8").splitlines() if PINNED.exists() else []
     return {name: parts for name, *parts in map(str.split, lines)}
+
+
+@cache
+def _pinned_members():
+    members = {}
+    for owner, _, name in (path.rpartition(".") for path in pinned()):
+        members.setdefault(owner, []).append(name)
+    return members
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -38,15 +39,21 @@ def corpus_of(method, split):
 @contextmanager
 def kept_logging():
     """Takes back the loggers that a command takes over. Looks for plugins only once, too."""
-    loggers = logging.getLogger(), logging.getLogger("tqdm")
+    loggers = list(
+        map(logging.getLogger, [None, "tqdm", "transformers", "srl_plugins.experiments"])
+    )
+    formatters = [(handler, handler.formatter) for handler in loggers[0].handlers]
     before = [(logger.handlers[:], logger.level) for logger in loggers]
     try:
         with (
+            mock.patch.dict(os.environ),
             mock.patch.object(sys, "excepthook", sys.excepthook),
             mock.patch("allennlp.commands.import_plugins", _import_plugins_once),
         ):
             yield
     finally:
+        for handler, formatter in formatters:
+            handler.setFormatter(formatter)
         for logger, (handlers, level) in zip(loggers, before, strict=True):
             for handler in set(logger.handlers) - set(handlers):
                 handler.close()

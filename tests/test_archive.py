@@ -11,7 +11,7 @@ from allennlp.common.params import with_overrides
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
-from srl_plugins.archive import stored_files
+from srl_plugins.archive.packing import stored_files
 from tests.data import FIXTURES
 from tests.runs import allennlp, allennlp_process, corpus_of, evaluate, train, write_config
 

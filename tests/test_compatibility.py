@@ -1,14 +1,21 @@
 """What earlier releases stored and offered still works."""
 
 import json
+import pickle
 import re
+import sys
+from graphlib import TopologicalSorter
+from unittest import mock
 
+import grimp
 import pytest
+from allennlp.models import Model
 from allennlp.predictors import Predictor
 
+from srl_plugins.models.dependency import MixtureModel
 from tests.data import FIXTURES, ROOT, fixture
 from tests.public_names import pinned, public_names, registered
-from tests.runs import METHODS, corpus_of, evaluate
+from tests.runs import METHODS, corpus_of, evaluate, train
 
 ARCHIVES = FIXTURES / "archives"
 
@@ -78,3 +85,46 @@ def test_the_keys_of_score(name, keys):
     result = score(fixture(name), fixture(name))
     assert {*counts, *keys.split(), "roles", "distances"} <= set(result)
     assert all(counts <= set(result[key]) for key in ("arguments", "unlabelled", "propositions"))
+
+
+def test_every_released_name_is_importable_from_its_old_path():
+    for module, *names in map(
+        str.split, (ROOT / "tests/released_names.txt").read_text().splitlines()
+    ):
+        exec(
+            f"import {module}; {module}; from {module} import {', '.join(['__name__', *names])}", {}
+        )
+
+
+def test_old_paths_lead_to_the_same_objects():
+    from srl_plugins.modules.encoders import BiLstm
+
+    assert pickle.loads(b"csrl_plugins.modules.bilstm\nBiLstm\n.") is BiLstm
+    with mock.patch("srl_plugins.modules.bilstm.reverse_words") as patched:
+        assert sys.modules[BiLstm.__module__].reverse_words is patched
+    with pytest.raises(ImportError):
+        exec("from srl_plugins.archive import no_such_name")
+
+
+def test_a_subclass_may_use_the_underscored_hooks(tmp_path):
+    calls = []
+
+    class Counting:
+        def _embed(self, batch):
+            calls.append("embed")
+            return super()._embed(batch)
+
+    @Model.register("old_style", exist_ok=True)
+    class OldStyle(Counting, MixtureModel):
+        def _role_scorer(self, batch, encoded):
+            calls.append(type(self._parse(batch, encoded.states)).__name__)
+            return super()._role_scorer(batch, encoded)
+
+    train("mixture", tmp_path, {"model.type": "old_style", "trainer.max_steps": 1})
+    assert calls[:2] == ["embed", "Parse"]
+
+
+def test_no_modules_import_each_other():
+    graph = grimp.build_graph("srl_plugins", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {own: graph.find_modules_directly_imported_by(own) for own in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)

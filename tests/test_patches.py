@@ -12,7 +12,6 @@ from unittest import mock
 
 import pytest
 import torch
-from allennlp.commands import parse_args
 from allennlp.common import Params, push_to_hf
 from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.file_utils import cached_path
@@ -30,9 +29,8 @@ from allennlp.training.metrics import Auc, SpearmanCorrelation
 from allennlp.training.optimizers import Optimizer
 from transformers import RobertaConfig, RobertaTokenizer
 
-from srl_plugins.predictors.frames import FramesPredictor
 from tests.data import FIXTURES, ROOT
-from tests.runs import allennlp, allennlp_process, corpus_of, evaluate, run_metrics, train
+from tests.runs import allennlp_process, corpus_of, evaluate, run_metrics, train
 
 LINE = '{"tokens": ["Owls", "hunt", "mice", "."]}\n'
 
@@ -57,6 +55,7 @@ def imported(archive_of, tmp_path_factory):
 def test_each_patch_has_a_reason_and_a_test():
     for path in (ROOT / "patches").glob("*.patch"):
         assert not path.read_text().startswith("---")
+        assert "srl_plugins" not in path.read_text()
         assert f"test_{path.stem.replace('-', '_')}" in globals()
 
 
@@ -66,17 +65,14 @@ def test_01_hub_client(archive_of, tmp_path):
     assert (api().upload_folder.call_args.kwargs["folder_path"] / "weights.th").exists()
 
 
-def test_02_optional_torchvision(imported):
+def test_02_optional_libraries(imported):
     assert "allennlp.data.image_loader" in imported
     assert "torchvision" not in imported
-
-
-def test_03_optional_fairscale(imported):
     assert "allennlp.nn.parallel" in imported
     assert "fairscale" not in imported
 
 
-def test_04_adamw():
+def test_03_adamw():
     parameters = [("weight", torch.nn.Parameter(torch.ones(1)))]
     optimizer = Optimizer.by_name("huggingface_adamw")
     assert isinstance(optimizer(parameters), torch.optim.AdamW)
@@ -84,18 +80,18 @@ def test_04_adamw():
         optimizer(parameters, correct_bias=False)
 
 
-def test_05_tokenizer_calls(tiny_bert):
+def test_04_tokenizer_calls(tiny_bert):
     tokens = PretrainedTransformerTokenizer(str(tiny_bert)).tokenize("the ox")
     assert [token.text for token in tokens] == ["[CLS]", "the", "o", "##x", "[SEP]"]
 
 
-def test_06_indexer_windows(tiny_bert):
+def test_05_indexer_windows(tiny_bert):
     tokens = PretrainedTransformerTokenizer(str(tiny_bert)).tokenize("the the the")
     indexer = PretrainedTransformerIndexer(str(tiny_bert), max_length=4)
     assert indexer.tokens_to_indices(tokens, Vocabulary())["token_ids"] == [2, 5, 5, 3, 2, 5, 3]
 
 
-def test_07_word_leading_space(tmp_path):
+def test_06_word_leading_space(tmp_path):
     pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "a", "b", "Ġ", "Ġa", "Ġb"]
     ids = {piece: index for index, piece in enumerate(pieces)}
     RobertaTokenizer(vocab=ids, merges=[("Ġ", "a"), ("Ġ", "b")]).save_pretrained(tmp_path)
@@ -105,7 +101,7 @@ def test_07_word_leading_space(tmp_path):
     assert [pieces[index] for index in found] == ["<s>", "Ġa", "Ġb", "</s>"]
 
 
-def test_08_plateau_scheduler():
+def test_07_plateau_scheduler():
     optimizer = torch.optim.SGD([torch.zeros(1)], lr=1)
     scheduler = LearningRateScheduler.by_name("reduce_on_plateau")(optimizer, patience=0)
     scheduler.step(1)
@@ -113,24 +109,24 @@ def test_08_plateau_scheduler():
     assert optimizer.param_groups[0]["lr"] == 0.1
 
 
-def test_09_bfloat16():
+def test_08_bfloat16():
     scores, mask = torch.ones(3, dtype=torch.bfloat16), torch.tensor([True, True, False])
     assert masked_softmax(scores, mask).tolist() == [0.5, 0.5, 0]
 
 
-def test_10_autocast(tmp_path):
+def test_09_autocast(tmp_path):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         train("transformer", tmp_path / "run", {"trainer.num_epochs": 1})
     assert not [warning for warning in caught if "autocast" in str(warning.message)]
 
 
-def test_11_missing_gpu():
+def test_10_missing_gpu():
     with pytest.raises(ConfigurationError, match="GPU"):
         check_for_gpu(99)
 
 
-def test_12_srl_reader(tiny_bert, tmp_path):
+def test_11_srl_reader(tiny_bert, tmp_path):
     """allennlp-models' own SRL model trains and evaluates beside ours."""
     (tmp_path / "data").mkdir()
     (tmp_path / "data/dev.gold_conll").write_bytes((FIXTURES / "span/dev.gold_conll").read_bytes())
@@ -147,7 +143,7 @@ def test_12_srl_reader(tiny_bert, tmp_path):
     assert "f1-measure-overall" in metrics
 
 
-def test_13_narrativeqa_imports():
+def test_12_narrativeqa_imports():
     code = """if True:
         import sys, nltk
         nltk.download = sys.exit
@@ -157,16 +153,27 @@ def test_13_narrativeqa_imports():
     assert python(code) == "False\n"
 
 
-def test_14_lazy_spacy(imported):
+def test_13_lazy_libraries(imported):
     assert "spacy" not in imported
+    assert not {"nltk", "sklearn", "scipy.stats"} & imported
+    for metric in Auc(), SpearmanCorrelation():
+        metric(torch.tensor([0.1, 0.9]), torch.tensor([0, 1]))
+        assert metric.get_metric() == pytest.approx(1)
 
 
-def test_15_lazy_registration(imported):
+def test_14_lazy_registration(imported):
     assert "allennlp_models" not in imported
     assert Model.by_name("crf_tagger").__module__.startswith("allennlp_models")
 
 
-def test_16_default_plugin(tmp_path):
+def test_15_hooks(tmp_path):
+    """A program that imports AllenNLP first still gets the plugin's settings before torch."""
+    code = "import os, allennlp; print(os.environ['GOMP_SPINCOUNT'])"
+    plain = {k: v for k, v in os.environ.items() if not k.startswith(("OMP_", "GOMP_", "KMP_"))}
+    assert python(code, env=plain, cwd=tmp_path).strip().isdigit()
+
+
+def test_16_installed_plugins(tmp_path):
     assert "srl-init" in allennlp_process("--help", cwd=tmp_path).stdout
 
 
@@ -211,79 +218,16 @@ def test_21_missing_weights(tiny_bert, tmp_path):
         Model.load(Params({"model": model}), tmp_path)
 
 
-@pytest.mark.parametrize("command", ["predict", "evaluate"])
-def test_22_default_device(command, monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["allennlp", command, "archive", "input"])
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
-    assert parse_args()[1].cuda_device == 0
-
-
-def test_23_evaluate_batch_size(archive_of):
+def test_22_evaluate_batch_size(archive_of):
     corpus = corpus_of("mixture", "train")
     assert evaluate(archive_of("mixture"), corpus, "--batch-size", 3)["las"] == 1
 
 
-def test_24_predict_streaming(archive_of, tmp_path, monkeypatch):
-    def lines():
-        yield from [LINE] * 3
-        assert len((tmp_path / "out").read_text().splitlines()) == 2
-
-    monkeypatch.setattr(FramesPredictor, "stream_batch_size", 2)
-    monkeypatch.setattr(sys, "stdin", mock.MagicMock(__iter__=lambda _: lines(), isatty=bool))
-    allennlp("predict", archive_of("mixture"), "-", "--output-file", tmp_path / "out", "--silent")
-    assert len((tmp_path / "out").read_text().splitlines()) == 3
-
-
-def test_25_predict_encoding(archive_of, tmp_path, monkeypatch):
-    line = '{"tokens": ["Čech"]}'.encode()
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(line), "latin-1"))
-    allennlp("predict", archive_of("mixture"), "-", "--output-file", tmp_path / "out", "--silent")
-    assert json.loads((tmp_path / "out").read_text())["words"] == ["Čech"]
-
-
-@pytest.mark.parametrize("input_name", ["file", "missing"])
-def test_26_predict_keeps_files(input_name, archive_of, tmp_path):
-    (tmp_path / "file").write_text(LINE)
-    with pytest.raises((ConfigurationError, FileNotFoundError)):
-        output = "--output-file", tmp_path / "file"
-        allennlp("predict", archive_of("mixture"), tmp_path / input_name, *output)
-    assert (tmp_path / "file").read_text() == LINE
-
-
-def test_27_error_messages():
-    quiet = os.environ | {"ALLENNLP_LOG_LEVEL": "ERROR"}
-    result = allennlp_process("evaluate", "nowhere.tar.gz", "corpus", env=quiet)
-    assert result.returncode == 1
-    assert "allennlp: error:" in result.stderr
-    assert "Traceback" not in result.stderr
-
-
-def test_28_lazy_metric_libraries(imported):
-    assert not {"nltk", "sklearn", "scipy.stats"} & imported
-    for metric in Auc(), SpearmanCorrelation():
-        metric(torch.tensor([0.1, 0.9]), torch.tensor([0, 1]))
-        assert metric.get_metric() == pytest.approx(1)
-
-
-def test_29_fewer_collections():
-    code = """if True:
-        import gc, sys
-        from allennlp.__main__ import run
-        sys.argv = ["allennlp"]
-        run()
-        print(gc.get_threshold()[0])
-    """
-    assert int(python(code).split()[-1]) > 10_000
-
-
-def test_30_ready_models():
+def test_23_loading_hooks(unpacked, archive_of):
     assert cached_path("srl://en") == cached_path(Path("srl://en"))
     assert tarfile.is_tarfile(cached_path("srl://en"))
     with pytest.raises(ConfigurationError, match="has srl://en"):
         cached_path("srl://xx")
-
-
-def test_31_archive_guard(unpacked, archive_of):
     config = json.loads((unpacked / "config.json").read_text())
     config["model"] = {"type": "from_archive", "archive_file": str(archive_of("mixture"))}
     (unpacked / "config.json").write_text(json.dumps(config))
@@ -291,7 +235,7 @@ def test_31_archive_guard(unpacked, archive_of):
         load_archive(unpacked)
 
 
-def test_32_damaged_archives(archive_of, tmp_path):
+def test_24_damaged_archives(archive_of, tmp_path):
     content = bytearray(archive_of("mixture").read_bytes())
     content[-6] ^= 1  # in the checksum
     (tmp_path / "model.tar.gz").write_bytes(content)
@@ -299,36 +243,25 @@ def test_32_damaged_archives(archive_of, tmp_path):
         load_archive(tmp_path / "model.tar.gz")
 
 
-def test_33_predictor_aliases(archive_of):
+def test_25_predictor_aliases(archive_of):
     predictor = Predictor.from_path(archive_of("mixture"), "semantic_role_labeling")
     assert predictor.predict(sentence="Owls hunt mice.")["verbs"][0]["verb"] == "hunt"
 
 
-def test_34_predict_resume(archive_of, tmp_path):
-    (tmp_path / "in").write_text(LINE * 2)
-    kept = '{"words": ["Owls", "hunt", "mice", "."], "verbs": []}\n'
-    (tmp_path / "out").write_text(kept)
-    options = "--output-file", tmp_path / "out", "--silent", "--resume"
-    allennlp("predict", archive_of("mixture"), tmp_path / "in", *options)
-    first, second = (tmp_path / "out").read_text().splitlines(keepends=True)
-    assert first == kept
-    assert "hunt.01" in second
-
-
-def test_35_more_error_messages(tmp_path):
+def test_26_config_errors(tmp_path):
     (tmp_path / "c.jsonnet").write_text("{ a: ")
     with pytest.raises(ConfigurationError, match=r"c\.jsonnet"):
         Params.from_file(tmp_path / "c.jsonnet")
 
 
-def test_36_utf8_output():
-    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    corpus = FIXTURES / "chinese/train.columns"
-    result = allennlp_process("srl-view", corpus, env=ascii_only, encoding="utf-8")
-    assert "[ARG0: 老师]" in result.stdout, result.stderr
+def test_27_whole_log(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("ALLENNLP_LOG_LEVEL", "WARNING")
+    train("transformer", tmp_path / "Čech", {"trainer.num_epochs": 1})
+    assert "trainer.num_epochs = 1" in (tmp_path / "Čech/out.log").read_text(encoding="utf-8")
+    assert "num_epochs" not in capsys.readouterr().out
 
 
-def test_37_whole_run_files(unpacked, tmp_path):
+def test_28_whole_run_files(unpacked, tmp_path):
     (tmp_path / "model.tar.gz").write_text("old")
     full = mock.patch("tarfile.TarFile.addfile", side_effect=OSError("disk full"))
     with full, pytest.raises(OSError, match="disk full"):

@@ -10,8 +10,8 @@ import pytest
 import spacy
 from allennlp.predictors import Predictor
 
+from srl_plugins.archive.ready_models import ready_archive
 from srl_plugins.corpus import Sentence, write_corpus
-from srl_plugins.ready_models import ready_archive
 from tests.data import ROOT, frame, shared
 from tests.predictors.test_frames import check_contract
 from tests.runs import config_of, evaluate, train

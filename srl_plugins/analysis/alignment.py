@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
-from srl_plugins.corpus import CorpusError, Sentence, conll2005, predictions
-from srl_plugins.corpus.brackets import as_cell
-from srl_plugins.corpus.formats import DEPENDENCY_FORMATS
+from srl_plugins.corpus import CorpusError, Sentence
+from srl_plugins.corpus.formats import conll2005, predictions
+from srl_plugins.corpus.formats.brackets import as_cell
+from srl_plugins.corpus.formats.detection import DEPENDENCY_FORMATS
 from srl_plugins.scoring.arguments import ScoredArgument, scored_arguments
 
 

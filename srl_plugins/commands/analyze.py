@@ -12,9 +12,10 @@ from allennlp.models import load_archive
 from srl_plugins import analysis
 from srl_plugins.commands import common
 from srl_plugins.models.dependency.mixture import MixtureModel
-from srl_plugins.reports import plots, tables
-from srl_plugins.reports.table import Table
-from srl_plugins.reports.tables import Result
+from srl_plugins.reports import plots
+from srl_plugins.reports import score_tables as tables
+from srl_plugins.reports.rendering import Table
+from srl_plugins.reports.score_tables import Result
 
 
 @Subcommand.register("srl-analyze")

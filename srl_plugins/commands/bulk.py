@@ -7,7 +7,8 @@ from dataclasses import fields
 from allennlp.commands import Subcommand
 
 from srl_plugins.commands.common import SrlCommand, at_least
-from srl_plugins.integrations.bulk import INPUT_FORMATS, BulkJob
+from srl_plugins.integrations.bulk import BulkJob
+from srl_plugins.integrations.bulk_settings import INPUT_FORMATS
 
 
 @Subcommand.register("srl-bulk")

@@ -1,8 +1,8 @@
-"""What the analysis commands share: reading their inputs, and printing their results."""
+"""What the commands share: reading their inputs, and printing their results."""
 
 import argparse
-import gc
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,16 @@ from typing import Any
 import torch
 from allennlp.commands import Subcommand
 
+from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
-from srl_plugins.corpus.files import corpus_files
 from srl_plugins.dataset_readers.locations import as_configuration_error, local_path, read_location
+from srl_plugins.garbage import collector_paused
 from srl_plugins.reports.plots import SUFFIXES
-from srl_plugins.reports.table import STYLES, Table, render_tables
-from srl_plugins.reports.tables import Result
+from srl_plugins.reports.rendering import STYLES, Table, render_tables
+from srl_plugins.reports.score_tables import Result
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
+
+_DETAILED_METRIC = re.compile(r"distance_\d|component_\d|[A-Z]|predicate_(precision|recall)")
 
 
 class SrlCommand(Subcommand):
@@ -24,9 +27,16 @@ class SrlCommand(Subcommand):
 
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
         subparser = parser.add_parser(self.name, description=self.__doc__, help=self.__doc__)
-        subparser.set_defaults(func=as_configuration_error()(self.run))
+        subparser.set_defaults(func=as_configuration_error()(self._guarded_run))
         self.add_arguments(subparser)
         return subparser
+
+    def _guarded_run(self, args: argparse.Namespace) -> None:
+        plots = {key: own for key, own in vars(args).items() if key.endswith("plot")}
+        for plot in plots.values():
+            texts = (own for key, own in vars(args).items() if key not in plots)
+            check_output(plot if isinstance(plot, Path) else None, texts)
+        self.run(args)
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         raise NotImplementedError
@@ -53,11 +63,27 @@ def add_bins_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bins", type=_bins, default=DEFAULT_BINS, help=help_text)
 
 
+def default_device() -> int:
+    return 0 if torch.cuda.device_count() else -1
+
+
 def add_device_option(parser: argparse.ArgumentParser) -> None:
-    default = 0 if torch.cuda.device_count() else -1
-    parser.add_argument(
-        "--cuda-device", type=int, default=default, help="a GPU's id; -1 for the CPU"
-    )
+    help_text = "a GPU's number, or -1 for the CPU"
+    parser.add_argument("--cuda-device", type=int, default=default_device(), help=help_text)
+
+
+def replace_help(parser: argparse.ArgumentParser, destination: str, text: str) -> None:
+    next(action for action in parser._actions if action.dest == destination).help = text
+
+
+def metrics_text(title: str, metrics: dict[str, Any]) -> str:
+    """The main ones. Those by role, distance and component stay in the files."""
+    rows = [
+        [name, f"{value:.4f}"]
+        for name, value in metrics.items()
+        if isinstance(value, int | float) and not _DETAILED_METRIC.search(name)
+    ]
+    return Table(title, ["metric", "value"], rows).render()
 
 
 def add_held_out_option(parser: argparse.ArgumentParser, subject: str) -> None:
@@ -86,19 +112,15 @@ def show(
 
 def read(location: str, encoding: str | None, needs_words: bool = False) -> list[Sentence]:
     """A file, folder, glob or address, or one of `read_location`'s objects as JSON."""
-    # A corpus is millions of objects without cycles, which the collector would keep scanning.
-    gc.disable()
-    try:
+    with collector_paused(keep=True):
         if location.startswith("{") and not Path(location).exists():
-            return list(read_location(json.loads(location), encoding))
+            try:
+                return list(read_location(json.loads(location), encoding))
+            except json.JSONDecodeError as error:
+                raise CorpusError(f"{location} is neither a file nor JSON ({error}).") from None
         if needs_words:
             return list(read_location(location, encoding))
         return list(read_corpus(local_path(location), encoding or "utf-8"))
-    except json.JSONDecodeError as error:
-        raise CorpusError(f"{location} is neither a file nor JSON ({error}).") from None
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def named(arguments: Sequence[str]) -> dict[str, str]:
@@ -122,12 +144,6 @@ def short_names(locations: Sequence[Any]) -> list[str]:
     while all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
         parts = [own[1:] for own in parts]
     return [str(Path(*own)) for own in parts]
-
-
-def check_output(output: Path, inputs: Iterable[str | None]) -> None:
-    local = (i for i in inputs if i and i != "-" and not i.startswith("{") and "://" not in i)
-    if output.exists() and any(output.samefile(f) for i in local for f in corpus_files(i)):
-        raise CorpusError(f"{output} is an input; write the result elsewhere.")
 
 
 def _plot_path(text: str) -> Path:

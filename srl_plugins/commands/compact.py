@@ -5,8 +5,9 @@ from pathlib import Path
 
 from allennlp.commands import Subcommand
 
-from srl_plugins.commands.common import SrlCommand, check_output
-from srl_plugins.models.compaction import compact_archive
+from srl_plugins.archive.compaction import compact_archive
+from srl_plugins.commands.common import SrlCommand
+from srl_plugins.commands.guard import check_output
 
 
 @Subcommand.register("srl-compact")

@@ -10,7 +10,8 @@ from srl_plugins.analysis.comparison import METRICS
 from srl_plugins.commands import common
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.files import corpus_files
-from srl_plugins.reports import plots, tables
+from srl_plugins.reports import plots
+from srl_plugins.reports import score_tables as tables
 
 
 @Subcommand.register("srl-compare")

@@ -7,10 +7,11 @@ from pathlib import Path
 from allennlp.commands import Subcommand
 
 from srl_plugins.commands import common
+from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.conversion import TARGETS, convert
-from srl_plugins.reports.table import Table
-from srl_plugins.reports.tables import Result
+from srl_plugins.reports.rendering import Table
+from srl_plugins.reports.score_tables import Result
 
 _TARGET_OF_SUFFIX = {
     ".conll09": "conll2009",
@@ -39,7 +40,7 @@ class Convert(common.SrlCommand):
         target = args.to or _TARGET_OF_SUFFIX.get(Path(args.output.name.removesuffix(".gz")).suffix)
         if target is None:
             raise CorpusError(f"Say with --to which format {args.output} is to have.")
-        common.check_output(args.output, [args.input, args.trees])
+        check_output(args.output, [args.input, args.trees])
         sentences = common.read(args.input, args.encoding, needs_words=target != "props")
         trees = common.read(args.trees, args.encoding) if args.trees else None
         losses = convert(sentences, args.output, target, trees)

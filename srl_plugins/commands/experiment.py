@@ -8,8 +8,8 @@ from allennlp.commands import Subcommand
 
 from srl_plugins.commands import common
 from srl_plugins.experiments.recipe import Recipe
-from srl_plugins.experiments.results import experiment_tables, save_results
-from srl_plugins.experiments.runner import run_experiment
+from srl_plugins.experiments.report import experiment_tables, save_results
+from srl_plugins.experiments.schedule import run_experiment
 
 
 @Subcommand.register("srl-experiment")

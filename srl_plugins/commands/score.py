@@ -6,7 +6,8 @@ from allennlp.commands import Subcommand
 
 from srl_plugins.analysis import score
 from srl_plugins.commands import common
-from srl_plugins.reports import plots, tables
+from srl_plugins.reports import plots
+from srl_plugins.reports import score_tables as tables
 
 
 @Subcommand.register("srl-score")

@@ -19,7 +19,7 @@ from srl_plugins.corpus.overlap import HeldOutText
 from srl_plugins.distillation.lessons import claim_folder, write_lessons
 from srl_plugins.distillation.teacher import Teacher
 from srl_plugins.distillation.texts import read_documents, sample_order
-from srl_plugins.modules.precision import PRECISIONS
+from srl_plugins.modules.inference.precision import PRECISIONS
 from srl_plugins.training.digests import digest, file_digest
 
 

@@ -7,14 +7,16 @@ from pathlib import Path
 from allennlp.commands import Subcommand
 
 from srl_plugins.analysis.alignment import align
+from srl_plugins.archive.ready_models import DEFAULT_MODEL
 from srl_plugins.commands import common
+from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError, Sentence
+from srl_plugins.corpus.decoding import decode
 from srl_plugins.corpus.files import read_text, replacing
-from srl_plugins.corpus.formats import UnknownFormatError
+from srl_plugins.corpus.formats.detection import is_corpus
 from srl_plugins.predictors import viewing
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.labeller import Labeller
-from srl_plugins.ready_models import DEFAULT_MODEL
 from srl_plugins.reports.frame_page import frames_page
 from srl_plugins.reports.frame_text import frames_text
 
@@ -38,7 +40,7 @@ class View(common.SrlCommand):
 
     def run(self, args: argparse.Namespace) -> None:
         if args.output_file:
-            common.check_output(args.output_file, [args.input, args.gold, args.model])
+            check_output(args.output_file, [args.input, args.gold, args.model])
         gold = common.read(args.gold, args.encoding) if args.gold else None
         system = _system(args, gold)
         pairs: list[tuple[Sentence, Sentence | None]] = [(own, None) for own in system]
@@ -63,13 +65,11 @@ def _system(args: argparse.Namespace, gold: list[Sentence] | None) -> list[Sente
             raise CorpusError("Give a file, --text or --gold.")
         return viewing.label_corpus(predictor(), gold)
     if args.input == "-":
-        text = sys.stdin.buffer.read().decode(args.encoding or "utf-8-sig", "surrogateescape")
+        text = decode(sys.stdin.buffer.read(), args.encoding)
+    elif Path(args.input).is_file() and not is_corpus(args.input, args.encoding or "utf-8"):
+        text = read_text(args.input, args.encoding or "utf-8")
     else:
-        try:
-            sentences = common.read(args.input, args.encoding)
-        except UnknownFormatError:
-            text = read_text(args.input, args.encoding or "utf-8")
-        else:
-            labelled = any(sentence.labelled for sentence in sentences)
-            return sentences if labelled else viewing.label_corpus(predictor(), sentences)
+        sentences = common.read(args.input, args.encoding)
+        labelled = any(sentence.labelled for sentence in sentences)
+        return sentences if labelled else viewing.label_corpus(predictor(), sentences)
     return viewing.label_inputs(predictor(), viewing.text_inputs(text))

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from srl_plugins.corpus import conll2005, predictions
 from srl_plugins.corpus.files import CorpusError, StrPath, split_blocks
-from srl_plugins.corpus.formats import DEPENDENCY_FORMATS, FORMATS, write_corpus
+from srl_plugins.corpus.formats import conll2005, predictions
+from srl_plugins.corpus.formats.detection import DEPENDENCY_FORMATS, FORMATS, write_corpus
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Tree
 
 TARGETS = (

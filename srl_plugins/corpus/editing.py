@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from srl_plugins.corpus.formats.syntax_columns import tags
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Tree
-from srl_plugins.corpus.syntax_columns import tags
 
 _INSERTED_TAG, _INSERTED_RELATION = "NFP", "discourse"
 

@@ -13,9 +13,15 @@ from pathlib import Path
 
 from xopen import xopen
 
+from srl_plugins.corpus.decoding import decode
+
 StrPath = str | PathLike[str]
 
 PARTIAL_PREFIX = ".partial-"
+
+# What editors, Office and file managers leave in a folder.
+_LEFTOVER = re.compile(r".*(~|\.(bak|orig|swp))|#.*#|~\$.*|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?m)(?<![^\t\n])"((?:[^"\t\n]|"")+)"(?![^\t\n])')
 
 
 class CorpusError(ValueError):
@@ -35,7 +41,7 @@ class Block:
 
 
 def corpus_files(location: StrPath) -> list[Path]:
-    """The files that a file name, a folder or a glob stands for, sorted, without hidden ones.
+    """The files that a name, folder or glob stands for, sorted, without hidden ones or backups.
 
     A name also finds its gzipped file, which is passed over where the plain one lies beside it.
     """
@@ -48,6 +54,7 @@ def corpus_files(location: StrPath) -> list[Path]:
         for suffix in ("", ".gz")
         for name in glob.glob(pattern + suffix, recursive=True)  # noqa: PTH207 (absolute patterns)
         if Path(name).is_file()
+        and (not _LEFTOVER.fullmatch(Path(name).name) or _LEFTOVER.fullmatch(path.name))
     }
     files = sorted(map(Path, names.difference(f"{name}.gz" for name in names)))
     if not files:
@@ -63,7 +70,7 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
     try:
         with xopen(path, "rb", threads=0) as file:
             data = file.read()
-        text = data.decode(encoding)
+        text = decode(data, encoding, strict=True)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise CorpusError(
@@ -93,7 +100,20 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
 
 def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[Block]:
-    return split_blocks(read_text(path, encoding), path)
+    return split_blocks(_unquoted(read_text(path, encoding)), path)
+
+
+def _unquoted(text: str) -> str:
+    """A spreadsheet quotes each cell that has a quote or comma, or all cells, and doubles quotes.
+
+    A file with any other quotation mark was not saved so.
+    """
+    if '"' not in text or text.lstrip().startswith("{") or '"' in _QUOTED_CELL.sub("", text):
+        return text
+    cells = _QUOTED_CELL.findall(text)
+    if 2 * len(cells) > text.count("\n") or any(re.search('[",; ]', cell) for cell in cells):
+        return _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
+    return text
 
 
 def split_blocks(text: str, path: StrPath) -> Iterator[Block]:

@@ -14,9 +14,13 @@ Spelling = Callable[[str], str]
 
 _ROLE = re.compile(r"((?:[CR]-)*)A(?:RG)?([0-9AM](?:-.*)?)")
 
+# Catalan and Spanish corpora have an inventory of their own, with `arg0-agt` and `argM-tmp`.
+_IN_ANY_CASE = re.compile(r"(?!argM-[a-z])(?i:(?:[CR]-)*(?:A(?:RG)?(?:[0-9]|M-\w+)|V))")
+
 
 @lru_cache(maxsize=4096)
 def long_role(role: str) -> str:
+    role = role.upper() if _IN_ANY_CASE.fullmatch(role) else role
     match = _ROLE.fullmatch(role)
     return f"{match[1]}ARG{match[2]}" if match else role
 

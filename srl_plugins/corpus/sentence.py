@@ -8,6 +8,9 @@ from more_itertools import consecutive_groups
 from srl_plugins.corpus.files import CorpusError
 from srl_plugins.corpus.roles import VERB_ROLES
 
+# Of a sentence that a model is to read. Its memory grows with the square of the length.
+MAX_WORDS = 1_000
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Argument:

@@ -12,6 +12,7 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from srl_plugins.corpus import Frame, Sentence
+from srl_plugins.corpus.sentence import MAX_WORDS
 from srl_plugins.dataset_readers.locations import as_configuration_error, read_location
 from srl_plugins.dataset_readers.sentence_field import SENTENCE_FIELD, SentenceField
 
@@ -75,6 +76,7 @@ class SentenceReader(DatasetReader):
             too_long = self.max_words is not None and len(sentence.words) > self.max_words
             if sentence.words and self._is_usable(sentence) and not too_long:
                 kept += 1
+                _check_length(sentence)
                 yield self._prepare(sentence)
             else:
                 skipped += 1
@@ -104,6 +106,14 @@ class SentenceReader(DatasetReader):
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         return map(self.text_to_instance, self.usable_sentences(file_path))
+
+
+def _check_length(sentence: Sentence) -> None:
+    if len(sentence.words) > MAX_WORDS:
+        raise ConfigurationError(
+            f"{sentence.source}: the sentence has {len(sentence.words):,} words, and the limit is "
+            f"{MAX_WORDS:,}. Put blank lines between sentences, or set the reader's max_words."
+        )
 
 
 def _with_outside_frames(sentence: Sentence | None, other: Sentence | None) -> Sentence:

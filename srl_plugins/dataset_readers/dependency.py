@@ -6,8 +6,9 @@ from typing import Any
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
 
-from srl_plugins.corpus import Sentence, conll2009, universal_propositions
-from srl_plugins.corpus.formats import DEPENDENCY_FORMATS
+from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.formats import conll2009, universal_propositions
+from srl_plugins.corpus.formats.detection import DEPENDENCY_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.modules.options import check_choice
 

@@ -6,7 +6,7 @@ from allennlp.data import Batch, Instance, TextFieldTensors, Token, TokenIndexer
 from allennlp.data.fields import TextField
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.modules.wordpieces import WordpieceIndexer, as_batch
+from srl_plugins.modules.embedders.wordpieces import WordpieceIndexer, as_batch
 
 
 class IndexedSentences:

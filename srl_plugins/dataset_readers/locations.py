@@ -9,9 +9,9 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
 
 from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corpus.chinese_propbank import read_chinese_propbank
 from srl_plugins.corpus.files import StrPath
-from srl_plugins.corpus.layers import read_layers
+from srl_plugins.corpus.formats.chinese_propbank import read_chinese_propbank
+from srl_plugins.corpus.formats.separate_files import read_layers
 
 _LAYERS = {"props", "words", "senses"}
 _RAW_CHINESE = {"propositions", "treebank", "split", "encoding"}

@@ -7,16 +7,15 @@ from typing import Any
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader
 
-from srl_plugins.corpus import (
-    Sentence,
-    Tree,
+from srl_plugins.corpus import Sentence, Tree
+from srl_plugins.corpus.formats import (
     annotations,
     chinese_propbank,
     conll2005,
     gold_conll,
     json_lines,
 )
-from srl_plugins.corpus.formats import SPAN_FORMATS
+from srl_plugins.corpus.formats.detection import SPAN_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.distortions import distorted
 from srl_plugins.dataset_readers.locations import read_location

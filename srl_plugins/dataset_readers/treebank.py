@@ -6,8 +6,9 @@ from typing import Any, Optional
 from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 
-from srl_plugins.corpus import Sentence, conllu
-from srl_plugins.corpus.formats import TREE_FORMATS
+from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.formats import conllu
+from srl_plugins.corpus.formats.detection import TREE_FORMATS
 from srl_plugins.corpus.overlap import fingerprint
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.sentence_field import SENTENCE_FIELD, TreeField

@@ -8,8 +8,9 @@ from typing import Any
 from allennlp.common import Tqdm
 from more_itertools import chunked
 
-from srl_plugins.corpus import CorpusError, Sentence, annotations, write_corpus
+from srl_plugins.corpus import CorpusError, Sentence, write_corpus
 from srl_plugins.corpus.files import replacing
+from srl_plugins.corpus.formats import annotations
 from srl_plugins.distillation.teacher import Teacher
 
 SENTENCES_PER_FILE = 2000

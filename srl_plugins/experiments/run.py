@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import Any
 from srl_plugins.training.digests import config_digest
 
 _SHORT_DIGEST = 8
+_FULL_LOG = {"ALLENNLP_LOG_LEVEL": "INFO"}
 
 
 class RunError(RuntimeError):
@@ -61,7 +63,8 @@ class Run:
             if arguments[0] == "train":
                 flags.append("--recover" if any(self._training.glob("model_state_*.th")) else "-f")
             command = [sys.executable, "-m", "allennlp", *map(str, arguments), *flags]
-            status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            status = subprocess.call(command, env=os.environ | _FULL_LOG, **streams)
         if status:
             *_, last = ["", *self.log.read_text("utf-8", errors="replace").strip().splitlines()]
             raise RunError(f"{arguments[0]} ended with status {status}: {last[-300:]}")

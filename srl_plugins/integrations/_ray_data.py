@@ -14,14 +14,14 @@ from allennlp.common.file_utils import cached_path
 from allennlp.predictors import Predictor
 from pyarrow.fs import FileType
 
+from srl_plugins.corpus.decoding import decode
 from srl_plugins.integrations._ray_files import Lines, Shards
-from srl_plugins.integrations.bulk import SPARE_CORES, BulkJob
-
-_INPUT_KEYS = ("id", "sentence", "tokens", "text", "predicates", "heads", "deprels")
+from srl_plugins.integrations.bulk_settings import SPARE_CORES, BulkSettings
+from srl_plugins.predictors.inputs import INPUT_KEYS
 
 
 class Labeller:
-    def __init__(self, archive: Any, job: BulkJob) -> None:
+    def __init__(self, archive: Any, job: BulkSettings) -> None:
         torch.set_num_threads(job.threads)
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, "model.tar.gz")
@@ -31,7 +31,7 @@ class Labeller:
 
     def __call__(self, rows: pyarrow.Table) -> pyarrow.Table:
         if "line" in rows.column_names:
-            lines = (line.decode(errors="surrogateescape") for line in rows["line"].to_pylist())
+            lines = map(decode, rows["line"].to_pylist())
             records = self._predictor.predict_batch_json(
                 list(map(self._predictor.load_line, lines))
             )
@@ -42,7 +42,7 @@ class Labeller:
         return pyarrow.table({"record": [json.dumps(r, default=str) + "\n" for r in records]})
 
 
-def label_files(job: BulkJob) -> None:
+def label_files(job: BulkSettings) -> None:
     shards = Shards(_absolute(job.destination), file_format="jsonl")
     if shards.filesystem.get_file_info(shards.path).type != FileType.NotFound:
         raise ConfigurationError(f"{job.destination} exists. Name a new folder for the shards.")
@@ -63,7 +63,7 @@ def label_files(job: BulkJob) -> None:
     shards.filesystem.open_output_stream(posixpath.join(shards.path, "_SUCCESS")).close()
 
 
-def _inputs(job: BulkJob) -> ray.data.Dataset:
+def _inputs(job: BulkSettings) -> ray.data.Dataset:
     source = _absolute(job.source)
     named_parquet = source.endswith(".parquet") or any(Path(source).rglob("*.parquet"))
     if (job.input_format or ("parquet" if named_parquet else "jsonl")) == "jsonl":
@@ -71,10 +71,10 @@ def _inputs(job: BulkJob) -> ray.data.Dataset:
     table = ray.data.read_parquet(source)
     if "id" not in table.columns():
         raise ConfigurationError(f"{job.source} needs an 'id' column, since shards have no order.")
-    return table.select_columns([key for key in _INPUT_KEYS if key in table.columns()])
+    return table.select_columns([key for key in INPUT_KEYS if key in table.columns()])
 
 
-def _pool(job: BulkJob) -> tuple[int, dict[str, float]]:
+def _pool(job: BulkSettings) -> tuple[int, dict[str, float]]:
     """How many workers, and what each reserves."""
     cores, gpus = (ray.cluster_resources().get(kind, 0) for kind in ("CPU", "GPU"))
     cores -= SPARE_CORES

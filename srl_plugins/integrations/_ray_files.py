@@ -1,12 +1,13 @@
 """Reading lines and writing shards. Ray's processes for those tasks import this, and no torch."""
 
-import io
 from collections.abc import Iterator
 from typing import Any
 
 import pyarrow
 from more_itertools import chunked
 from ray.data.datasource import BlockBasedFileDatasink, FileBasedDatasource
+
+from srl_plugins.corpus.decoding import text_lines
 
 _LINES_AT_A_TIME = 10_000
 
@@ -15,7 +16,7 @@ class Lines(FileBasedDatasource):
     """Unparsed lines, since Ray's JSON reader ends at a bad one and wants one type for each key."""
 
     def _read_stream(self, f: pyarrow.NativeFile, path: str) -> Iterator[pyarrow.Table]:
-        lines = enumerate(io.TextIOWrapper(f, "utf-8-sig", errors="surrogateescape"), start=1)
+        lines = enumerate(text_lines(f), start=1)
         for chunk in chunked(((n, line) for n, line in lines if line.strip()), _LINES_AT_A_TIME):
             places = [f"{path}:{number}" for number, _ in chunk]
             content = [line.encode(errors="surrogateescape") for _, line in chunk]

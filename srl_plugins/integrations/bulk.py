@@ -3,39 +3,16 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from importlib.util import find_spec
-from typing import Any, Optional
+from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 
-INPUT_FORMATS = ("jsonl", "parquet")
-# Reading and writing take little time, but would wait for ever if the workers held every core.
-SPARE_CORES = 1
+from srl_plugins.integrations.bulk_settings import SPARE_CORES, BulkSettings
 
 
-@dataclass(frozen=True)
-class BulkJob:
-    """Every node must be able to reach `source` and `destination`. The archive is sent to them.
-
-    Attributes:
-        source: a file or folder, or its address, such as `s3://...`.
-        destination: a new folder for the shards, which are JSON lines.
-        input_format: `jsonl` or `parquet`; by default what the names suggest.
-        workers: by default one for each GPU, or else for each `threads` cores.
-        gpus_per_worker: by default 1 if there are GPUs. A fraction shares one.
-        shard_size: inputs in a shard, which is also the most work that a dying worker loses.
-    """
-
-    archive: str
-    source: str
-    destination: str
-    input_format: Optional[str] = None
-    workers: Optional[int] = None
-    threads: int = 1
-    gpus_per_worker: Optional[float] = None
-    shard_size: int = 4096
-    predictor_args: dict[str, Any] = field(default_factory=dict)
+class BulkJob(BulkSettings):
+    """Labels files with a pool of Ray workers. Its arguments are those of `BulkSettings`."""
 
     def run(self, address: Optional[str] = None) -> None:
         """On the cluster at `address`, or the one connected already, or else a new local one."""

@@ -9,9 +9,10 @@ from typing import Optional, Union
 from allennlp.common.checks import ConfigurationError
 from allennlp.training.metrics import Metric
 
-from srl_plugins.archive import asset_name, stored_files
-from srl_plugins.archive_guard import check_access
+from srl_plugins.archive.guard import check_access
+from srl_plugins.archive.packing import asset_name, stored_files
 from srl_plugins.corpus import Sentence
+from srl_plugins.corpus.decoding import decode
 from srl_plugins.metrics.base import SentenceMetric, named_counts, precision_recall_f1
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
 
@@ -110,7 +111,7 @@ def _read_figures(path: Path, keys: Iterable[str]) -> dict[str, float]:
     path = path.expanduser()
     path = path / "metrics.json" if path.is_dir() else path
     try:
-        metrics = json.loads(path.read_text(encoding="utf-8-sig"))
+        metrics = json.loads(decode(path.read_bytes()))
         prefix = "best_validation_" if "best_epoch" in metrics else ""
         return {key: metrics[prefix + key] for key in keys}
     except (OSError, ValueError, TypeError) as error:

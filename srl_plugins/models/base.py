@@ -11,12 +11,14 @@ from allennlp.modules import TextFieldEmbedder
 from allennlp.nn.util import get_mask_from_sequence_lengths
 from torch import Tensor
 
+from srl_plugins._moved import alias_methods
+from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.base import SentenceMetric
-from srl_plugins.models.archived import ArchivedModel
+from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.inference.precision import PRECISIONS, automatic_precision, computing_in
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.precision import PRECISIONS, automatic_precision, computing_in
-from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
+from srl_plugins.threads import share_cores
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Batch:
 
 
 class SentenceModel(ArchivedModel):
-    """A model from sentences to annotated sentences. Subclasses implement `_run`.
+    """A model from sentences to annotated sentences. Subclasses implement `annotate_batch`.
 
     Args:
         precision: `float32`, `bfloat16`, or `int8` for a BERT-family encoder on a CPU. `auto` is
@@ -61,16 +63,21 @@ class SentenceModel(ArchivedModel):
         self, vocab: Vocabulary, embedder: TextFieldEmbedder, precision: str = "auto", **kwargs: Any
     ) -> None:
         super().__init__(vocab, **kwargs)
+        share_cores()
         self.embedder = embedder
         self.precision = check_choice("precision", precision, PRECISIONS)
         self.sentence_metrics: list[SentenceMetric] = []
 
-    def _run(self, batch: Batch) -> None:
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        alias_methods(cls)
+
+    def annotate_batch(self, batch: Batch) -> None:
         """Adds weighted `losses` if the batch is supervised, and `predictions` if it decodes."""
         raise NotImplementedError
 
     def forward(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> dict[str, Any]:
-        batch = self._pass(self._run, tokens, sentences, supervised=True)
+        batch = self._pass(self.annotate_batch, tokens, sentences, supervised=True)
         outputs: dict[str, Any] = {"loss": batch.total_loss()}
         if batch.decodes:
             outputs["predictions"] = batch.predictions
@@ -88,7 +95,9 @@ class SentenceModel(ArchivedModel):
     ) -> list[Sentence]:
         """Annotates non-empty sentences. It changes no state, so threads may share a model."""
         precision = self.prediction_precision(precision)
-        return self._pass(self._run, tokens, sentences, False, precision, teaches).predictions
+        return self._pass(
+            self.annotate_batch, tokens, sentences, False, precision, teaches
+        ).predictions
 
     def prediction_precision(self, override: Optional[str] = None) -> str:
         if (precision := override or self.precision) != "auto":
@@ -124,3 +133,6 @@ class SentenceModel(ArchivedModel):
         with computing_in(batch.precision, device):
             run(batch)
         return batch
+
+
+alias_methods(SentenceModel)

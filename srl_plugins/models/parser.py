@@ -12,7 +12,7 @@ from torch import nn
 from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.attachment import AttachmentMetric
 from srl_plugins.models.base import Batch, SentenceModel
-from srl_plugins.modules.parser import BiaffineParser
+from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
 from srl_plugins.structures.tree_decoding import best_trees
 
 
@@ -34,7 +34,7 @@ class ParserModel(SentenceModel):
         self.parser = parser.construct(vocab=vocab, input_dim=self.encoder.get_output_dim())
         self.sentence_metrics.append(AttachmentMetric())
 
-    def _run(self, batch: Batch) -> None:
+    def annotate_batch(self, batch: Batch) -> None:
         states = self.encoder(self.input_dropout(self.embedder(batch.tokens)), batch.mask)
         parse = self.parser(states, batch.mask)
         if batch.supervised:

@@ -14,16 +14,17 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import Beliefs, verb_pieces
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.modules import namespaces
-from srl_plugins.modules.predicate_finder import PredicateFinder
-from srl_plugins.modules.roleset_chooser import Choice, RolesetChooser, RolesetScores
-from srl_plugins.modules.tagger import Tagger
-from srl_plugins.modules.verb_forms import VerbFormClassifier
+from srl_plugins.modules.heads.predicate_finder import PredicateFinder
+from srl_plugins.modules.heads.roleset_chooser import Choice, RolesetChooser, RolesetScores
+from srl_plugins.modules.heads.tagger import Tagger
+from srl_plugins.modules.heads.verb_form_classifier import VerbFormClassifier
 from srl_plugins.structures.predicates import Predicates, position_flags
 from srl_plugins.text.conventions import Conventions
 
@@ -70,7 +71,7 @@ class Encoded:
 class SrlModel(SentenceModel):
     """Finds predicates, encodes each sentence once for all of them, and chooses their rolesets.
 
-    Subclasses implement `_arguments`.
+    Subclasses implement `find_arguments`.
 
     Args:
         encoder: its `input_dim` is filled in.
@@ -112,17 +113,19 @@ class SrlModel(SentenceModel):
         self.language = language
         self.conventions = Conventions.from_votes(namespaces.entries(vocab, namespaces.CONVENTIONS))
         self.end_to_end = end_to_end
-        self.labels = ["", *namespaces.entries(vocab, namespaces.ROLES)]
+        self.labels = ["", *map(_respelt, namespaces.entries(vocab, namespaces.ROLES))]
         if len(self.labels) == 1:
             raise ConfigurationError("The training data has no arguments to learn from.")
         self.label_ids = {label: index for index, label in enumerate(self.labels)}
 
         self.predicate_finder = (
-            predicate_finder.construct(input_dim=self._embedded_dim()) if predicate_finder else None
+            predicate_finder.construct(input_dim=self.get_embedded_dim())
+            if predicate_finder
+            else None
         )
         self.predicate_flags = nn.Embedding(2, predicate_flag_dim) if predicate_flag_dim else None
         self.input_dropout = nn.Dropout(input_dropout)
-        self.encoder = encoder.construct(input_dim=self._build_input_layers() + predicate_flag_dim)
+        self.encoder = encoder.construct(input_dim=self.build_input_layers() + predicate_flag_dim)
         self.roleset_chooser = roleset_chooser.construct(
             vocab=vocab,
             input_dim=self.encoder.get_output_dim(),
@@ -148,27 +151,30 @@ class SrlModel(SentenceModel):
         """Whether its frames have a `pos`."""
         return self.tagger is not None and self.tagger.knows_word_classes
 
-    def _embedded_dim(self) -> int:
+    def get_embedded_dim(self) -> int:
+        """The size of `embed_batch`'s vectors."""
         return self.embedder.get_output_dim()
 
-    def _build_input_layers(self) -> int:
-        """Builds what `_encoder_input` needs, and returns the size of its output."""
-        return self._embedded_dim()
+    def build_input_layers(self) -> int:
+        """Builds what `encoder_input` needs, and returns the size of its output."""
+        return self.get_embedded_dim()
 
-    def _embed(self, batch: Batch) -> Tensor:
+    def embed_batch(self, batch: Batch) -> Tensor:
+        """The words' vectors, (batch, words, dim). The predicate finder reads these."""
         return self.embedder(batch.tokens)
 
-    def _encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
+    def encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
+        """What the encoder reads, apart from the predicate flags."""
         return self.input_dropout(embedded)
 
-    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+    def find_arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
         """Adds the method's losses, and returns each predicate's arguments if the batch decodes."""
         raise NotImplementedError
 
-    def _run(self, batch: Batch) -> None:
+    def annotate_batch(self, batch: Batch) -> None:
         if batch.decodes:
             batch.predictions = [Sentence(s.words, source=s.source) for s in batch.sentences]
-        encoded = self._encode(batch)
+        encoded = self.encode_batch(batch)
         states = encoded.predicates.select(encoded.states)
         classes = self.tagger.class_probabilities(states) if self.tagger else None
         rolesets = self.roleset_chooser.choose(
@@ -177,7 +183,7 @@ class SrlModel(SentenceModel):
         if batch.supervised:
             self._learn_predicates(batch, encoded, rolesets)
         encoded.rolesets = _rolesets_in_use(batch, encoded, rolesets)
-        arguments = self._arguments(batch, encoded)
+        arguments = self.find_arguments(batch, encoded)
         if not batch.decodes:
             return
         frames = self._frames(encoded, arguments)
@@ -232,9 +238,10 @@ class SrlModel(SentenceModel):
             )
         ]
 
-    def _encode(self, batch: Batch) -> Encoded:
+    def encode_batch(self, batch: Batch) -> Encoded:
+        """Embeds the words, settles which are predicates, and runs the encoder."""
         assert self.predicate_finder is not None
-        embedded = self._embed(batch)
+        embedded = self.embed_batch(batch)
         logits = self.predicate_finder(embedded, batch.mask)
         found = (logits > 0) & batch.mask
         given, uses_given = self._given_predicates(batch)
@@ -252,16 +259,20 @@ class SrlModel(SentenceModel):
         shown = flags | found if self._flag_found else flags | (found & partial)
         predicates = Predicates.from_flags(flags | (found & partial) if batch.teaches else flags)
         scores = logits.sigmoid().masked_fill(uses_given, 1.0)
-        return Encoded(self._states(batch, embedded, shown), predicates, predicates.select(scores))
+        return Encoded(
+            self.encoder_states(batch, embedded, shown), predicates, predicates.select(scores)
+        )
 
-    def _states(self, batch: Batch, embedded: Tensor, flags: Optional[Tensor]) -> Tensor:
-        inputs = self._encoder_input(batch, embedded)
+    def encoder_states(self, batch: Batch, embedded: Tensor, flags: Optional[Tensor]) -> Tensor:
+        """(batch, words, dim), from the words' vectors and the (batch, words) predicate flags."""
+        inputs = self.encoder_input(batch, embedded)
         if self.predicate_flags is not None and flags is not None:
             flagged = self.input_dropout(self.predicate_flags(flags.long()))
             inputs = torch.cat([inputs, flagged], dim=-1)
-        return self._run_encoder(batch, inputs)
+        return self.run_encoder(batch, inputs)
 
-    def _run_encoder(self, batch: Batch, inputs: Tensor) -> Tensor:
+    def run_encoder(self, batch: Batch, inputs: Tensor) -> Tensor:
+        """Calls the encoder. A method whose encoder takes more arguments overrides it."""
         return self.encoder(inputs, batch.mask)
 
     def _given_predicates(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -305,6 +316,11 @@ def _with_beliefs(frames: list[Frame], encoded: Encoded, rolesets: RolesetScores
             frames, arguments, rolesets.beliefs(LEAST_BELIEF), strict=True
         )
     ]
+
+
+def _respelt(label: str) -> str:
+    """An older archive may hold roles in lower case."""
+    return "|".join(map(long_role, label.split("|")))
 
 
 def _marked(batch: Batch, flags: Tensor) -> list[Sentence]:

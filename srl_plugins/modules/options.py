@@ -1,6 +1,9 @@
-"""Checks of config values."""
+"""Settings that layers share, and checks of config values."""
 
 from allennlp.common.checks import ConfigurationError
+
+# The slope of every leaky ReLU.
+LEAK = 0.1
 
 
 def check_choice(name: str, value: str, choices: tuple[str, ...]) -> str:

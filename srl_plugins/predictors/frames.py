@@ -16,11 +16,11 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.roles import long_role, short_role
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.sentence_field import sentence_of
+from srl_plugins.garbage import collector_paused
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.models.srl import SrlModel
+from srl_plugins.modules.inference.precision import PRECISIONS
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.precision import PRECISIONS
-from srl_plugins.predictors.garbage import collector_paused
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, load_line, read_input
 from srl_plugins.predictors.outputs import sentence_json
 from srl_plugins.text.segmentation import UNSPACED_LANGUAGES, Segmenter
@@ -95,7 +95,7 @@ class FramesPredictor(Predictor):
             try:
                 passages[index] = self._read(item)
             except InputError as error:
-                errors[index] = _error_record(item, error)
+                errors[index] = _reported(item, error)
         annotated = iter(self._annotate([passage for some in passages for passage in some]))
         return [
             errors.get(index) or self._record_or_error(item, list(islice(annotated, len(some))))
@@ -112,6 +112,20 @@ class FramesPredictor(Predictor):
     def load_line(self, line: str) -> JsonDict:
         return load_line(line)
 
+    def blank_record(self, item: JsonDict | Instance) -> JsonDict:
+        """All of an input's record that needs no model, with the given `predicates` if any."""
+        inputs = {} if isinstance(item, Instance) else item
+        try:
+            passages = (
+                [Passage(sentence_of(item))] if isinstance(item, Instance) else self._read(item)
+            )
+        except InputError as error:
+            return _error_record(item, error)
+        record = self._record(inputs, [(own, Sentence(())) for own in passages])
+        if not is_document(inputs) and (given := passages[0].sentence).frames is not None:
+            record["predicates"] = given.predicates
+        return record
+
     def _read(self, inputs: Any) -> list[Passage]:
         passages = read_input(inputs, self._segmenter, self.conventions)
         unparsed = any(p.sentence.words and not p.sentence.outside_tree for p in passages)
@@ -120,6 +134,8 @@ class FramesPredictor(Predictor):
         return passages
 
     def _annotate(self, passages: Sequence[Passage]) -> list[tuple[Passage, Optional[Sentence]]]:
+        for error in filter(None, (passage.error for passage in passages)):
+            logger.warning("%s The document's other sentences are labelled.", error)
         sentences = [passage.sentence for passage in passages]
         results = predict_sentences(
             self._srl_model, self._reader, sentences, self._precision, self._max_wordpieces
@@ -139,6 +155,8 @@ class FramesPredictor(Predictor):
             record = sentence_json(passage, frames, self._spell_role, self._space)
             if is_document(inputs):
                 record |= {"char_start": passage.spans[0][0], "char_end": passage.spans[-1][1]}
+            if passage.error:
+                record["error"] = passage.error
             records.append(record)
         return _echoed_id(inputs) | ({"sentences": records} if is_document(inputs) else records[0])
 
@@ -148,14 +166,18 @@ class FramesPredictor(Predictor):
         try:
             return self._record(inputs, annotated)
         except InputError as error:
-            return _error_record(inputs, error)
+            return _reported(inputs, error)
 
 
 def _echoed_id(inputs: Any) -> JsonDict:
     return {"id": inputs["id"]} if isinstance(inputs, dict) and "id" in inputs else {}
 
 
-def _error_record(inputs: Any, error: InputError) -> JsonDict:
+def _reported(inputs: Any, error: InputError) -> JsonDict:
     logger.warning("%s The input: %s", error, _EXCERPT.repr(inputs))
+    return _error_record(inputs, error)
+
+
+def _error_record(inputs: Any, error: InputError) -> JsonDict:
     record = _echoed_id(inputs) | {"error": str(error), "words": [], "verbs": []}
     return record | ({"sentences": []} if is_document(inputs) else {})

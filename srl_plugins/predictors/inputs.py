@@ -1,18 +1,24 @@
 """Checking one JSON input, and making sentences of it."""
 
 import json
+import logging
 import math
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from srl_plugins.corpus import Frame, Sentence, Tree
-from srl_plugins.corpus.columns import UNKNOWN_RELATION
+from srl_plugins.corpus.formats.columns import UNKNOWN_RELATION
+from srl_plugins.corpus.sentence import MAX_WORDS
 from srl_plugins.text.conventions import Conventions
 from srl_plugins.text.segmentation import SegmentationError, Segmenter, Span
 
-MAX_WORDS = 1_000
 MAX_CHARACTERS = 20_000
 MAX_DOCUMENT_CHARACTERS = 1_000_000
+INPUT_KEYS = ("id", "sentence", "tokens", "text", "predicates", "heads", "deprels")
+
+logger = logging.getLogger(__name__)
 
 
 class InputError(ValueError):
@@ -25,16 +31,20 @@ class UnreadableLine(dict[str, Any]):
 
 @dataclass(frozen=True)
 class Passage:
-    """A sentence in the corpus's spelling, with its words' places in the raw text, if any."""
+    """A sentence in the corpus's spelling, with its words' places in the raw text, if any.
+
+    A document's sentence that cannot be labelled has no words, one span, and an `error`.
+    """
 
     sentence: Sentence
     text: str | None = None
     spans: tuple[Span, ...] = ()
+    error: str | None = None
 
     @property
     def words(self) -> list[str]:
         """As the user wrote them."""
-        if self.text is None:
+        if self.text is None or self.error:
             return list(self.sentence.words)
         return [self.text[start:end] for start, end in self.spans]
 
@@ -66,6 +76,8 @@ def read_input(inputs: Any, segmenter: Segmenter, conventions: Conventions) -> l
     if not isinstance(inputs, dict):
         raise InputError(f"The input is not a JSON object. {example}")
     given = {key for key, value in inputs.items() if value is not None}
+    for key in given.difference(INPUT_KEYS):
+        _warn_if_misspelt(str(key))
     if len(given & {"sentence", "tokens", "text"}) != 1:
         raise InputError("Give exactly one of 'sentence', 'tokens' and 'text'.")
     if "tokens" not in given and given & {"heads", "deprels"}:
@@ -82,10 +94,23 @@ def read_input(inputs: Any, segmenter: Segmenter, conventions: Conventions) -> l
     text, sentences = _split(inputs, segmenter)
     passages = []
     for spans in sentences:
+        start, end = (spans[0][0], spans[-1][1]) if spans else (0, 0)
+        try:
+            _check_sentence(len(spans), end - start, f" at character {start}")
+        except InputError as error:
+            passages.append(Passage(Sentence(()), text, ((start, end),), str(error)))
+            continue
         words = tuple(conventions.spell(text, *span) for span in spans)
         sentence = Sentence(words, _given_frames(inputs, len(words)))
         passages.append(Passage(sentence, text, tuple(spans)))
     return passages
+
+
+@lru_cache(maxsize=256)
+def _warn_if_misspelt(key: str) -> None:
+    """Once for each key. Keys unlike ours are the user's own, and pass in silence."""
+    for meant in get_close_matches(key.lower(), INPUT_KEYS, n=1, cutoff=0.8):
+        logger.warning("The input key %r is ignored. Did you mean %r?", key, meant)
 
 
 def _split(inputs: dict[str, Any], segmenter: Segmenter) -> tuple[str, list[list[Span]]]:
@@ -105,9 +130,6 @@ def _split(inputs: dict[str, Any], segmenter: Segmenter) -> tuple[str, list[list
         sentences = list(segmenter.sentences(text))
     except SegmentationError as error:
         raise InputError(str(error)) from error
-    for spans in sentences:
-        start = spans[0][0]
-        _check_sentence(len(spans), spans[-1][1] - start, f" at character {start}")
     return text, sentences
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from allennlp.common.checks import check_for_gpu
 from allennlp.models import load_archive
-from more_itertools import chunked
 
+from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import InputError
 from srl_plugins.predictors.results import LabelledSentence, LabelledText
@@ -45,7 +45,7 @@ class Labeller:
             raise InputError("pipe takes an iterable of strings, and a batch_size of 1 or more.")
         return (
             LabelledText.from_json(record)
-            for some in chunked(texts, batch_size)
+            for some in input_batches(texts, batch_size)
             for record in self.predictor.predict_batch_json({"text": text} for text in some)
         )
 

@@ -2,57 +2,132 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Optional, TypeVar
 
 from allennlp.common.checks import ConfigurationError
+from allennlp.predictors import Predictor
+from xopen import xopen
+
+from srl_plugins.corpus.files import replacing
+from srl_plugins.predictors.frames import FramesPredictor
 
 logger = logging.getLogger(__name__)
 
 Input = TypeVar("Input")
 _END: Any = object()
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+# What follows depends on the model, and what comes before on the input alone.
+_FIRST_FRAMES = re.compile(rb'(?<=[^\\]"verbs": \[)')
 
 
-def unanswered(inputs: Iterator[Input], output_file: str) -> Iterator[Input]:
+def unanswered(
+    inputs: Iterator[Input], output_file: str, predictor: Optional[Predictor] = None
+) -> Iterator[Input]:
     """Skips an input for each whole line of the output, and cuts off an unfinished last line.
 
-    The file is changed only if all of its records fit their inputs.
+    The file is changed only if every line, the unfinished one too, is what its input would give.
     """
-    if not Path(output_file).is_file():
+    path = Path(output_file)
+    if not path.is_file():
         return inputs
-    with Path(output_file).open("r+b") as output:
-        size = answered = 0
-        for line in output:
-            whole = line.endswith(b"\n")
-            if not (_answers(line, next(inputs, _END)) if whole else line[:1] in b"{\0"):
-                raise ConfigurationError(
-                    f"{output_file}, line {answered + 1}: this is not the answer to input "
-                    f"{answered + 1}. --resume needs the input that the file was made from."
-                )
-            if whole:
-                size, answered = size + len(line), answered + 1
-        output.truncate(size)
+    size = answered = 0
+    for line in _lines(path):
+        item = next(inputs, _END)
+        if line.endswith(b"\n"):
+            fits = item is not _END and _answers(line, item, predictor)
+            size += len(line)
+        else:
+            inputs = chain([] if item is _END else [item], inputs)
+            fits = _starts_answer(line.rstrip(b"\0"), item, predictor)  # a crash can leave zeros
+        if not fits:
+            raise ConfigurationError(
+                f"{output_file}, line {answered + 1}: this is not the answer to input "
+                f"{answered + 1}. --resume needs the input that the file was made from."
+            )
+        answered += line.endswith(b"\n")
+    _keep(path, answered, size)
     logger.info("%s already answers %d inputs.", output_file, answered)
     return inputs
 
 
-def _answers(line: bytes, item: Any) -> bool:
-    """By the id and the words, as far as the two have them."""
+def _lines(path: Path) -> Iterator[bytes]:
+    with suppress(EOFError), xopen(path, "rb", threads=0) as file:  # a compressed stream was cut
+        yield from file
+
+
+def _keep(path: Path, lines: int, size: int) -> None:
+    if path.suffix in _COMPRESSED:
+        with replacing(path) as staged, xopen(staged, "wb", threads=0) as copy:
+            copy.writelines(islice(_lines(path), lines))
+    else:
+        with path.open("r+b") as file:
+            file.truncate(size)
+
+
+def _answers(line: bytes, item: Any, predictor: Optional[Predictor]) -> bool:
     try:
         record = json.loads(line)
-    except ValueError:
+    except (ValueError, RecursionError):
         return False
-    if item is _END or not isinstance(record, dict):
+    if not isinstance(record, dict):
         return False
+    if isinstance(predictor, FramesPredictor):
+        return _is_filled_in(record, predictor.blank_record(item), item)
+    # Another predictor's records can be told only by an id or by their words.
     if not isinstance(item, dict):
-        return True
-    if "id" in record and record["id"] != item.get("id"):
+        item = {"tokens": list(item["tokens"])} if "tokens" in getattr(item, "fields", ()) else {}
+    text = item.get("tokens") or [item.get("sentence") or item.get("text") or ""]
+    checks = {
+        "id": record.get("id") == item.get("id"),
+        "words": _unspaced(record.get("words")) == _unspaced(text),
+    }
+    made = [same for key, same in checks.items() if key in record]
+    return bool(made) and all(made)
+
+
+def _is_filled_in(record: Any, blank: dict[str, Any], item: Any) -> bool:
+    """Whether a record is the input's blank one with frames, whose text is the input's."""
+    try:
+        same = (
+            json.dumps(record[key]) == json.dumps(blank[key])
+            for key in blank.keys() - {"verbs", "sentences", "predicates"}
+        )
+        if not all(same) or any(
+            (key in record) != (key in blank) for key in ("id", "error", "sentences")
+        ):
+            return False
+        if "sentences" in blank:
+            pairs = zip(record["sentences"], blank["sentences"], strict=True)
+            return all(_is_filled_in(*pair, item) for pair in pairs)
+        found = [verb["index"] for verb in record["verbs"]]
+        text = isinstance(item, dict) and (item.get("sentence") or item.get("text"))
+        return found == blank.get("predicates", found) and all(
+            text[own["char_start"] : own["char_end"]] == own["text"]
+            if text
+            else "char_end" not in own
+            for verb in record["verbs"]
+            for own in verb["arguments"]
+        )
+    except (LookupError, TypeError, ValueError):
         return False
-    if "error" in record or "verbs" not in record:
-        return True
-    text = item.get("tokens") or [item.get("sentence") or ""]
-    return _unspaced(record.get("words")) == _unspaced(text)
+
+
+def _starts_answer(fragment: bytes, item: Any, predictor: Optional[Predictor]) -> bool:
+    if not fragment or item is _END:
+        return not fragment
+    if isinstance(predictor, FramesPredictor):
+        start = _FIRST_FRAMES.split(predictor.dump_line(predictor.blank_record(item)).encode())[0]
+        return start.startswith(fragment) or fragment.startswith(start)
+    try:
+        json.loads(fragment)
+    except ValueError:
+        return fragment.startswith(b"{")
+    return _answers(fragment, item, predictor)
 
 
 def _unspaced(words: Any) -> str:

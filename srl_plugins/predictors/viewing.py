@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from allennlp.common import Tqdm
-from more_itertools import chunked
 
 from srl_plugins.corpus import CorpusError, Sentence
+from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import load_line
 from srl_plugins.predictors.results import LabelledSentence
@@ -27,7 +27,7 @@ def text_inputs(text: str) -> list[Any]:
 def label_inputs(predictor: FramesPredictor, inputs: Iterable[Any]) -> list[Sentence]:
     sentences = []
     counted = Tqdm.tqdm(inputs, "Labelling", delay=2)
-    batches = map(predictor.predict_batch_json, chunked(counted, predictor.stream_batch_size))
+    batches = map(predictor.predict_batch_json, input_batches(counted, predictor.stream_batch_size))
     for number, record in enumerate((own for batch in batches for own in batch), start=1):
         if "error" in record:
             raise CorpusError(f"Input {number} cannot be labelled. {record['error']}")

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from allennlp.common import Tqdm
 
-from srl_plugins.corpus import CorpusError, Sentence, conll2005, conllu, gold_conll, write_corpus
-from srl_plugins.corpus.brackets import as_cell, split_row
+from srl_plugins.corpus import CorpusError, Sentence, write_corpus
 from srl_plugins.corpus.files import corpus_files, split_blocks
+from srl_plugins.corpus.formats import conll2005, conllu, gold_conll
+from srl_plugins.corpus.formats.brackets import as_cell, split_row
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.dataset_readers.locations import local_path
 from srl_plugins.preparation.gum import gum_documents

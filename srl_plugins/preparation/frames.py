@@ -5,8 +5,9 @@ from pathlib import Path
 
 from allennlp.common import Tqdm
 
-from srl_plugins.corpus import CorpusError, Sentence, annotations, write_corpus
+from srl_plugins.corpus import CorpusError, Sentence, write_corpus
 from srl_plugins.corpus.files import corpus_files
+from srl_plugins.corpus.formats import annotations
 from srl_plugins.corpus.overlap import HeldOutText
 from srl_plugins.corpus.propbank import read_frame_files
 from srl_plugins.dataset_readers.locations import local_path

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from srl_plugins.corpus import CorpusError
+from srl_plugins.corpus.decoding import decode
 from srl_plugins.corpus.files import read_text
 
 
@@ -32,7 +33,7 @@ def texts_in_tar(path: Path, pattern: str) -> dict[str, str]:
             for member in tar:
                 match = wanted.search(member.name) if member.isfile() else None
                 if match and (file := tar.extractfile(member)):
-                    texts[match[1]] = file.read().decode("utf-8-sig")
+                    texts[match[1]] = decode(file.read(), strict=True)
     except (tarfile.TarError, OSError, EOFError, UnicodeDecodeError) as error:
         raise CorpusError(f"{path}: cannot be read ({error})") from None
     return texts

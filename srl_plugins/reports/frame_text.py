@@ -1,15 +1,12 @@
 """Frames as lines for a terminal. termcolor leaves the colours out of a pipe, and for NO_COLOR."""
 
-import re
-
 from termcolor import colored
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.reports.frame_rows import Stretch, frame_rows, role_family
+from srl_plugins.reports.rendering import printable
 
 _COLOURS = {"v": "yellow", "arg0": "blue", "arg1": "green", "arg2": "magenta", "other": "cyan"}
-# A terminal would obey these.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def frames_text(sentence: Sentence, gold: Sentence | None = None) -> str:
@@ -33,4 +30,4 @@ def _stretch(stretch: Stretch, gold: bool) -> str:
 
 
 def _plain(text: str) -> str:
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+    return printable(text).replace("\n", "\\x0a").replace("\t", "\\x09")

@@ -10,7 +10,7 @@ import numpy
 
 from srl_plugins.analysis.errors import NO_ROLE
 from srl_plugins.corpus import CorpusError
-from srl_plugins.reports.tables import Result, metric_name
+from srl_plugins.reports.score_tables import Result, metric_name
 
 SUFFIXES = (".svg", ".pdf", ".png")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from srl_plugins.text.corpus_lexicon import RolesetLexicon
 from srl_plugins.text.frame_lexicon import (
     Candidate,
     Entry,
@@ -9,7 +10,6 @@ from srl_plugins.text.frame_lexicon import (
     fitting,
     particles_in_name,
 )
-from srl_plugins.text.lexicon import RolesetLexicon
 
 _REMEMBERED_WORDS = 50_000
 

@@ -30,7 +30,11 @@ def file_digest(path: Path) -> str:
 
 def config_digest(config: dict[str, Any]) -> str:
     """Of a config and of the local corpora, vectors and encoders that it names."""
-    return digest(config, [file_digest(path) for path in _files(config, is_location=False)])
+    return digest(config, [file_digest(path) for path in named_files(config)])
+
+
+def named_files(config: dict[str, Any]) -> Iterator[Path]:
+    return _files(config, is_location=False)
 
 
 @cache

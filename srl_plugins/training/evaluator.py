@@ -10,7 +10,8 @@ from allennlp.data import DataLoader
 from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp.models import Model
 
-from srl_plugins.corpus import Sentence, chinese_propbank, conll2005, write_corpus
+from srl_plugins.corpus import Sentence, write_corpus
+from srl_plugins.corpus.formats import chinese_propbank, conll2005
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.models.base import SentenceModel

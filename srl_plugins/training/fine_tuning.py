@@ -19,8 +19,8 @@ from allennlp.models import Model
 from allennlp.models.archival import extracted_archive, load_archive
 from torch import Tensor
 
-from srl_plugins.archive import ASSETS, FORMAT_ASSET, stored_files
-from srl_plugins.modules.word_vectors import WordVectors
+from srl_plugins.archive.packing import ASSETS, FORMAT_ASSET, stored_files
+from srl_plugins.modules.embedders.word_vectors import WordVectors
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class FineTuning(TrainModel):
 
     @classmethod
     def from_params(cls, params: Params, **extras: Any) -> TrainModel:  # type: ignore[override]
-        source, new_layers = params.pop("archive"), params.pop_bool("new_layers", False)
+        source, new_layers = params.pop("archive"), bool(params.pop_bool("new_layers", False))
         if Path(archive := cached_path(source)).is_dir():
             raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
         with extracted_archive(archive) as unpacked:

@@ -19,8 +19,9 @@ from allennlp.models import archive_model
 from filelock import FileLock
 from more_itertools import chunked
 
-from srl_plugins.archive import FORMAT_VERSION
-from srl_plugins.corpus import Sentence, Tree, conllu, write_corpus
+from srl_plugins.archive.packing import FORMAT_VERSION
+from srl_plugins.corpus import Sentence, Tree, write_corpus
+from srl_plugins.corpus.formats import conllu
 from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.models.trained_parser import TrainedParser
 from srl_plugins.training.digests import config_digest, digest, file_digest

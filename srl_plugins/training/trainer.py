@@ -4,6 +4,7 @@ import inspect
 import random
 import shutil
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any, Optional, Union
@@ -22,6 +23,7 @@ from allennlp.training.optimizers import Optimizer
 from allennlp.training.trainer import TrainerCheckpoint
 from torch.nn.utils import clip_grad_norm_
 
+from srl_plugins.archive.packing import marked_unfinished
 from srl_plugins.corpus.files import PARTIAL_PREFIX
 from srl_plugins.training.checkpointer import AtomicCheckpointer, save_atomically
 from srl_plugins.training.distributed import deal_out_batches
@@ -127,6 +129,10 @@ class SrlTrainer(GradientDescentTrainer):
     @property
     def steps(self) -> int:
         return self._total_batches_completed
+
+    def train(self) -> dict[str, Any]:
+        with marked_unfinished(self._serialization_dir) if self._primary else nullcontext():
+            return super().train()
 
     def _train_epoch(self, epoch: int) -> dict[str, float]:
         if epoch < self._start_after_epochs_completed:

@@ -19,7 +19,7 @@ from allennlp.data import DataLoader
 from allennlp.models import Model
 from allennlp.models.archival import CONFIG_NAME
 
-from srl_plugins.archive import stored_files
+from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Tree
 from srl_plugins.corpus.overlap import fingerprints
 from srl_plugins.dataset_readers.base import SentenceReader

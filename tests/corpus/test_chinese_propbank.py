@@ -1,7 +1,7 @@
 import pytest
 
 from srl_plugins.corpus import CorpusError
-from srl_plugins.corpus.chinese_propbank import read_chinese_propbank
+from srl_plugins.corpus.formats.chinese_propbank import read_chinese_propbank
 from tests.data import FIXTURES, fixture, frame, propositions
 
 PROPOSITIONS, TREES = FIXTURES / "chinese/cpb1.0.txt", FIXTURES / "chinese/bracketed"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from srl_plugins.corpus import CorpusError, Sentence, Tree, read_corpus
 from srl_plugins.corpus.conversion import TARGETS, convert, head_word
-from srl_plugins.corpus.formats import DEPENDENCY_FORMATS
+from srl_plugins.corpus.formats.detection import DEPENDENCY_FORMATS
 from tests.data import as_tree, fixture, frame, head_lists, propositions, random_span_frame, shared
 
 WORDS = st.sampled_from(

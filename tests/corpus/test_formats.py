@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from srl_plugins.corpus import CorpusError, Tree, detect_format, read_corpus, write_corpus
-from srl_plugins.corpus.layers import read_layers
+from srl_plugins.corpus.formats.separate_files import read_layers
 from tests.data import FIXTURES, fixture, frame, propositions, sentence
 
 DEPENDENCY = {

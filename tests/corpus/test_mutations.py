@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srl_plugins.corpus import CorpusError, read_corpus
-from srl_plugins.corpus.chinese_propbank import read_chinese_propbank
-from srl_plugins.corpus.formats import FORMATS
-from srl_plugins.corpus.syntax_columns import constituents, tags
+from srl_plugins.corpus.formats.chinese_propbank import read_chinese_propbank
+from srl_plugins.corpus.formats.detection import FORMATS
+from srl_plugins.corpus.formats.syntax_columns import constituents, tags
 from tests.data import FIXTURES
 
 CORPORA = sorted(

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from srl_plugins.corpus import read_corpus
-from srl_plugins.corpus.layers import read_layers
+from srl_plugins.corpus.formats.separate_files import read_layers
 from tests.data import propositions, shared
 
 

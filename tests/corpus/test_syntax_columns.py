@@ -1,7 +1,7 @@
 import pytest
 
 from srl_plugins.corpus import Argument, read_corpus
-from srl_plugins.corpus.syntax_columns import constituents, tags, word_class
+from srl_plugins.corpus.formats.syntax_columns import constituents, tags, word_class
 from tests.data import fixture, sentence
 
 ROWS = "Old JJ {} * - - (A0*\nowls NNS {} * - - *)\nhunt VBP {} * 01 hunt (V*)\n"

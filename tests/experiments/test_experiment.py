@@ -11,7 +11,7 @@ import pytest
 from allennlp.common.checks import ConfigurationError
 
 from srl_plugins.experiments.recipe import Recipe
-from srl_plugins.experiments.runner import run_experiment
+from srl_plugins.experiments.schedule import run_experiment
 from tests.data import FIXTURES
 from tests.runs import allennlp, config_of
 

@@ -20,7 +20,9 @@ def with_chain_parse(sentence):
 def reached_weights(loaded, loss):
     """The names of the weights that one of a training batch's losses has a gradient for."""
     model = loaded.model.train()
-    model._pass(model._run, **loaded.tensors(SENTENCES), supervised=True).losses[loss].backward()
+    model._pass(model.annotate_batch, **loaded.tensors(SENTENCES), supervised=True).losses[
+        loss
+    ].backward()
     return {name for name, p in model.named_parameters() if p.grad is not None and p.grad.any()}
 
 

@@ -20,7 +20,7 @@ def loaded(archive_of):
 def losses(loaded, sentence):
     with torch.no_grad():
         model, tensors = loaded.model, loaded.tensors([sentence])
-        batch = model._pass(model._run, tensors["tokens"], [sentence], supervised=True)
+        batch = model._pass(model.annotate_batch, tensors["tokens"], [sentence], supervised=True)
     return {name: loss.item() for name, loss in batch.losses.items()}
 
 

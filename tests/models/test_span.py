@@ -109,7 +109,7 @@ def test_the_joint_model_learns_its_side_tasks_and_predicts_without_them(archive
     )
     flat = [replace(s, tree=as_tree([0] * len(s.words)), source=None) for s in parsed]
     right, wrong = (
-        loaded.model._pass(loaded.model._run, *loaded.tensors(own).values(), True)
+        loaded.model._pass(loaded.model.annotate_batch, *loaded.tensors(own).values(), True)
         for own in (parsed, flat)
     )
     for task in "arc", "head_role":

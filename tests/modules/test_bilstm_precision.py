@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from srl_plugins.modules import precision
-from srl_plugins.modules.bilstm import BiLstm
+from srl_plugins.modules.encoders.bilstm import BiLstm
+from srl_plugins.modules.inference import precision
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer, BertModel
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.modules.precision import computing_in
-from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
-from srl_plugins.modules.word_vectors import LowercaseFirstIndexer, WordVectors
-from srl_plugins.modules.wordpieces import WordpieceIndexer, as_batch, windows
+from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.embedders.word_vectors import LowercaseFirstIndexer, WordVectors
+from srl_plugins.modules.embedders.wordpieces import WordpieceIndexer, as_batch, windows
+from srl_plugins.modules.inference.precision import computing_in
 from tests.data import fixture
 from tests.embeddings import vector_lines
 from tests.runs import Loaded, assert_same_predictions, train, weights, write_config

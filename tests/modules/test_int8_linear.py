@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from srl_plugins.modules import int8_linear
-from srl_plugins.modules.int8_linear import Avx2Linear, Int8Linear
-from srl_plugins.modules.precision import cpu_multiplies_int8
+from srl_plugins.modules.inference import int8_linear
+from srl_plugins.modules.inference.int8_linear import Avx2Linear, Int8Linear
+from srl_plugins.modules.inference.precision import cpu_multiplies_int8
 
 needs_avx2 = pytest.mark.skipif(not cpu_multiplies_int8(), reason="needs an x86 CPU with AVX2")
 every_kind = pytest.mark.parametrize(

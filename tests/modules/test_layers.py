@@ -5,13 +5,13 @@ import torch
 from hypothesis import given
 
 from srl_plugins.corpus import Tree
-from srl_plugins.modules.biaffine import RoleBiaffine, with_bias_coordinate
-from srl_plugins.modules.mixture import mix
-from srl_plugins.modules.path_encoder import PathEncoder
-from srl_plugins.modules.span_layers import SpanProjection, SpanVectors
-from srl_plugins.modules.span_scorer import SpanScorer
-from srl_plugins.modules.transformer_encoder import TransformerEncoder
-from srl_plugins.modules.tree_gcn import adjacency
+from srl_plugins.modules.encoders.transformer_encoder import TransformerEncoder
+from srl_plugins.modules.encoders.tree_gcn import adjacency
+from srl_plugins.modules.heads.biaffine import RoleBiaffine, with_bias_coordinate
+from srl_plugins.modules.heads.mixture_weights import mix
+from srl_plugins.modules.heads.path_encoder import PathEncoder
+from srl_plugins.modules.heads.span_layers import SpanProjection, SpanVectors
+from srl_plugins.modules.heads.span_scorer import SpanScorer
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.spans import Spans
 from tests.data import head_lists, walk

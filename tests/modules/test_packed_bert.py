@@ -2,9 +2,9 @@ import pytest
 import torch
 from transformers import AutoModel, BertConfig, RobertaConfig
 
-from srl_plugins.modules.packed_bert import PackedBert
-from srl_plugins.modules.precision import computing_in
-from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.inference.packed_bert import PackedBert
+from srl_plugins.modules.inference.precision import computing_in
 
 CPU = torch.device("cpu")
 SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4, "vocab_size": 50}

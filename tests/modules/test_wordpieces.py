@@ -7,9 +7,9 @@ import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import AutoModel, ModernBertConfig, PreTrainedTokenizerFast, XLMRobertaConfig
 
-from srl_plugins.modules.precision import computing_in
-from srl_plugins.modules.pretrained_encoder import PretrainedEncoder
-from srl_plugins.modules.wordpieces import WordpieceIndexer, as_batch
+from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.embedders.wordpieces import WordpieceIndexer, as_batch
+from srl_plugins.modules.inference.precision import computing_in
 from tests.runs import config_of, write_config
 
 

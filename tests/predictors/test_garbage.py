@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from srl_plugins.predictors.garbage import collector_paused
+from srl_plugins.garbage import collector_paused
 
 
 def test_the_collector_runs_again_after_an_error():

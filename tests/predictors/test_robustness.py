@@ -1,5 +1,6 @@
 """No input is lost, whatever it is and whenever the job dies."""
 
+import gzip
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +10,11 @@ from allennlp.common.checks import ConfigurationError
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from srl_plugins.predictors.batches import input_batches
+from srl_plugins.predictors.resumption import unanswered
 from tests.data import fixture
 from tests.predictors.test_frames import check_contract
-from tests.runs import allennlp
+from tests.runs import allennlp, corpus_of
 
 TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from(" \n.-'\"?!ab"), max_size=30)
 VALUES = st.recursive(
@@ -68,24 +71,49 @@ def job(archive_of, tmp_path):
     ]
     (tmp_path / "in").write_text("\n".join(lines))
 
-    def run(*flags):
-        options = "--output-file", tmp_path / "out", "--silent", "--batch-size", 1
+    def run(*flags, name="out"):
+        options = "--output-file", tmp_path / name, "--silent", "--batch-size", 1
         allennlp("predict", archive_of("mixture"), tmp_path / "in", *options, *flags)
-        return (tmp_path / "out").read_bytes()
+        return (tmp_path / name).read_bytes()
 
     return run
 
 
-def test_resuming_from_any_point_gives_the_unbroken_output(job, tmp_path):
-    whole = job("--resume")
-    ends = [place + 1 for place, byte in enumerate(whole) if byte == ord("\n")]
-    assert len(ends) == 5
-    for size in 0, 9, ends[0] - 1, *ends[1:], ends[3] + 1:
-        (tmp_path / "out").write_bytes(whole[:size])
-        assert job("--resume") == whole
+@given(st.lists(INPUTS.map(json.dumps) | st.just(GOOD), min_size=1, max_size=4), st.data())
+def test_resuming_after_a_cut_at_any_byte(predictor_of, tmp_path_factory, lines, data):
+    predictor, path = predictor_of("span_joint"), tmp_path_factory.getbasetemp() / "cut"
+    inputs = list(map(predictor.load_line, lines))
+    whole = "".join(map(predictor.dump_line, predictor.predict_batch_json(inputs))).encode()
+    cut = whole[: data.draw(st.integers(0, len(whole)))]
+    path.write_bytes(cut + data.draw(st.sampled_from([b"", b"\0\0"])))
+    rest = list(unanswered(iter(inputs), path, predictor))
+    assert path.read_bytes() == cut[: cut.rfind(b"\n") + 1]
+    assert list(map(id, rest)) == list(map(id, inputs[cut.count(b"\n") :]))
 
 
-@pytest.mark.parametrize(("old", "new"), [("Owls", "Cats"), ('"id": 3', '"id": 4'), ("\n7", "")])
+@pytest.mark.parametrize("name", ["out", "out.gz"])
+def test_a_resumed_job_gives_the_unbroken_output(name, job, tmp_path):
+    read = gzip.decompress if name.endswith("gz") else bytes
+    whole, written = job(), job(name=name)
+    for size in 0, 9, len(written) // 2, len(written) - 1, len(written):
+        (tmp_path / name).write_bytes(written[:size])
+        assert read(job("--resume", name=name)) == whole
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Owls", "Cats"),
+        ("Birds sing", "Frogs sing"),
+        ("Birds sing", " Birds sing"),
+        ('"id": 3', '"id": 4'),
+        ('"id": 3, ', ""),
+        ("{broken", GOOD),
+        ("{broken", "[]"),
+        ('mice."', 'mice.", "predicates": [0]'),
+        ("\n7", ""),
+    ],
+)
 def test_resuming_with_another_input_is_refused(old, new, job, tmp_path):
     whole = job()
     (tmp_path / "in").write_text((tmp_path / "in").read_text().replace(old, new))
@@ -94,11 +122,41 @@ def test_resuming_with_another_input_is_refused(old, new, job, tmp_path):
     assert (tmp_path / "out").read_bytes() == whole
 
 
-def test_resuming_leaves_another_kind_of_file_alone(job, tmp_path):
-    (tmp_path / "out").write_text("my notes")
+def test_resuming_checks_a_corpus_too(job, tmp_path):
+    corpus = corpus_of("mixture", "train").read_text()
+    (tmp_path / "in").write_text(corpus)
+    whole = job("--use-dataset-reader")
+    assert job("--use-dataset-reader", "--resume") == whole
+    (tmp_path / "in").write_text(corpus.replace("Noor", "Nora"))
+    with pytest.raises(ConfigurationError, match="not the answer to input 6"):
+        job("--use-dataset-reader", "--resume")
+
+
+@pytest.mark.parametrize("content", ["my notes", '{"f1": 0.82}', '{"f1": 0.82}\n', '{"words": 3'])
+def test_resuming_leaves_another_kind_of_file_alone(content, job, tmp_path):
+    (tmp_path / "out").write_text(content)
     with pytest.raises(ConfigurationError, match="line 1"):
         job("--resume")
-    assert (tmp_path / "out").read_text() == "my notes"
+    assert (tmp_path / "out").read_text() == content
+
+
+def test_a_batch_is_bounded_in_characters():
+    inputs = [{"text": "x" * 150_000}, {"tokens": ["x" * 150_000]}, "a", "b", "c", "d"]
+    assert list(map(len, input_batches(inputs, 3))) == [2, 3, 1]
+
+
+def test_an_overlong_sentence_costs_no_other(predictor_of, caplog):
+    text = f"Birds sing.\n\n{'Word ' * 1001}\n\nOwls hunt mice."
+    first, long, last = predictor_of("mixture").predict_json({"text": text})["sentences"]
+    assert [own["verbs"][0]["verb"] for own in (first, last)] == ["sing", "hunt"]
+    assert (long["verbs"], long["char_start"]) == ([], 13)
+    assert "1,001 words" in long["error"] and long["error"] in caplog.text
+
+
+def test_a_misspelt_key_is_pointed_out_and_another_is_not(predictor_of, caplog):
+    predictor_of("mixture").predict_json({"sentence": "Go.", "predicate": [0], "author": "Lea"})
+    assert "Did you mean 'predicates'" in caplog.text
+    assert "author" not in caplog.text
 
 
 @pytest.mark.parametrize("flags", [[], ["--use-dataset-reader"]])

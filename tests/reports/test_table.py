@@ -1,6 +1,6 @@
 import pytest
 
-from srl_plugins.reports.table import Table
+from srl_plugins.reports.rendering import Table
 
 TABLE = Table("50%\nof it", ["system", "F1"], [["[a|b] $x_1$ <i>\\ & _c_", "1.10"]])
 

@@ -7,8 +7,8 @@ import pytest
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
 from srl_plugins.corpus.propbank import Role, read_frame_files
 from srl_plugins.preparation.frames import prepare_frames
+from srl_plugins.text.corpus_lexicon import RolesetLexicon
 from srl_plugins.text.frame_lexicon import FrameLexicon
-from srl_plugins.text.lexicon import RolesetLexicon
 from srl_plugins.text.roleset_candidates import RolesetCandidates
 from tests.data import FIXTURES, shared
 

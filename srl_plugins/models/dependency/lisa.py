@@ -12,7 +12,7 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
 from srl_plugins.models.dependency.transformer import RoleScorer
 from srl_plugins.models.srl import Encoded
-from srl_plugins.modules.transformer_encoder import TransformerEncoder
+from srl_plugins.modules.encoders.transformer_encoder import TransformerEncoder
 
 
 @Model.register("srl_lisa")
@@ -31,15 +31,15 @@ class LisaModel(SyntaxAwareModel):
             )
         self.parser_norm = nn.LayerNorm(self.encoder.get_output_dim())
 
-    def _run_encoder(self, batch: Batch, inputs: Tensor) -> Tensor:
+    def run_encoder(self, batch: Batch, inputs: Tensor) -> Tensor:
         def attention(states: Tensor) -> Tensor:
-            parse = self._parse(batch, self.parser_norm(states))
-            return self._head_distribution(batch, parse).detach()
+            parse = self.parse_batch(batch, self.parser_norm(states))
+            return self.head_distribution(batch, parse).detach()
 
         return self.encoder(inputs, batch.mask, attention)
 
-    def _given_trees(self, batch: Batch) -> list[Tree | None]:
-        return super()._given_trees(batch) if batch.decodes else [s.tree for s in batch.sentences]
+    def given_trees(self, batch: Batch) -> list[Tree | None]:
+        return super().given_trees(batch) if batch.decodes else [s.tree for s in batch.sentences]
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
-        return self._biaffine_scorer(encoded)  # the parser has run already
+    def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        return self.biaffine_scorer(encoded)  # the parser has run already

@@ -13,9 +13,9 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
 from srl_plugins.models.dependency.transformer import RoleScorer
 from srl_plugins.models.srl import Encoded
-from srl_plugins.modules.mixture import OBJECTIVES, MixtureWeights, mix
+from srl_plugins.modules.heads.mixture_weights import OBJECTIVES, MixtureWeights, mix
+from srl_plugins.modules.inference.precision import computing_in
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.precision import computing_in
 from srl_plugins.structures.hop_patterns import expected_hop_patterns, window_patterns
 from srl_plugins.structures.predicates import Predicates
 
@@ -61,8 +61,8 @@ class MixtureModel(SyntaxAwareModel):
         )
         self.component_usage = ComponentUsage(components)
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
-        heads = self._head_distribution(batch, self._parse(batch, encoded.states))
+    def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        heads = self.head_distribution(batch, self.parse_batch(batch, encoded.states))
         heads = heads if self._backpropagate else heads.detach()
         rule = "marginal" if batch.decodes and self._inference == "marginal" else self._objective
         vectors = self.role_projection(encoded.states)

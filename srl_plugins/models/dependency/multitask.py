@@ -14,7 +14,7 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.dependency.transformer import RoleScorer, TransformerModel
 from srl_plugins.models.srl import Encoded
 from srl_plugins.modules import namespaces
-from srl_plugins.modules.parser import BiaffineParser, Parse
+from srl_plugins.modules.heads.biaffine_parser import BiaffineParser, Parse
 
 
 @Model.register("srl_multitask")
@@ -42,12 +42,12 @@ class MultitaskModel(TransformerModel):
         self._arc_weight, self._relation_weight = arc_weight, relation_weight
         self.sentence_metrics.append(AttachmentMetric())
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+    def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
         if batch.supervised:
-            self._parse(batch, encoded.states)
-        return self._biaffine_scorer(encoded)
+            self.parse_batch(batch, encoded.states)
+        return self.biaffine_scorer(encoded)
 
-    def _parse(self, batch: Batch, states: Tensor) -> Parse:
+    def parse_batch(self, batch: Batch, states: Tensor) -> Parse:
         """Runs the parser; in a supervised pass, also adds its losses and the trees to score."""
         parse: Parse = self.parser(states, batch.mask)
         if batch.supervised:

@@ -12,7 +12,7 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
 from srl_plugins.models.dependency.transformer import RoleScorer
 from srl_plugins.models.srl import Encoded
-from srl_plugins.modules.path_encoder import PathEncoder
+from srl_plugins.modules.heads.path_encoder import PathEncoder
 from srl_plugins.structures.predicates import Predicates
 
 
@@ -29,11 +29,11 @@ class PathLstmModel(SyntaxAwareModel):
         )
         self.role_classifier = self._role_biaffine(pair_dim=self.path_encoder.get_output_dim())
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
-        parse = self._parse(batch, encoded.states)
+    def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        parse = self.parse_batch(batch, encoded.states)
         with torch.no_grad():
-            heads = self._heads(batch, parse)
-            given = self.parser.relation_targets(self._given_trees(batch), batch.mask)
+            heads = self.head_positions(batch, parse)
+            given = self.parser.relation_targets(self.given_trees(batch), batch.mask)
             predicted = self.parser.relation_scores(parse, heads).argmax(-1)
             relations = torch.where(given >= 0, given, predicted)
         vectors = self.role_projection(encoded.states)

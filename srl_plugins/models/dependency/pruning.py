@@ -35,15 +35,15 @@ class PruningModel(SyntaxAwareModel):
         self._rule = order, max_up
         self.recall_ceiling = Share("recall_ceiling")
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
-        heads = self._heads(batch, self._parse(batch, encoded.states))
+    def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+        heads = self.head_positions(batch, self.parse_batch(batch, encoded.states))
         encoded.candidates = k_order_candidates(heads, batch.mask, encoded.predicates, *self._rule)
         if batch.supervised:
             rows = zip(encoded.candidates.tolist(), encoded.gold, strict=True)
             kept = sum(row[a.start] for row, frame in rows if frame for a in frame.arguments)
             gold = sum(len(frame.arguments) for s in batch.sentences for frame in s.labelled_frames)
             self.recall_ceiling(kept, gold)
-        return self._biaffine_scorer(encoded)
+        return self.biaffine_scorer(encoded)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return super().get_metrics(reset) | self.recall_ceiling.get_metric(reset)

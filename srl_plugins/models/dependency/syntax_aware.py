@@ -10,8 +10,8 @@ from torch import Tensor
 from srl_plugins.corpus import Sentence, Tree
 from srl_plugins.models.base import Batch
 from srl_plugins.models.dependency.multitask import MultitaskModel
+from srl_plugins.modules.heads.biaffine_parser import Parse, head_targets
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.parser import Parse, head_targets
 from srl_plugins.structures.tree_decoding import best_trees
 
 
@@ -29,7 +29,7 @@ class SyntaxAwareModel(MultitaskModel):
         self._tree_source = check_choice("tree_source", tree_source, ("parser", "outside", "gold"))
         self.needs_tree = tree_source != "parser"
 
-    def _given_trees(self, batch: Batch) -> list[Tree | None]:
+    def given_trees(self, batch: Batch) -> list[Tree | None]:
         """None for each sentence whose parse is the parser's."""
         return [self._given_tree(s) if self.needs_tree else None for s in batch.sentences]
 
@@ -43,17 +43,17 @@ class SyntaxAwareModel(MultitaskModel):
             f"sentence has no {column} column. Fill it in, or set tree_source to 'parser'."
         )
 
-    def _head_distribution(self, batch: Batch, parse: Parse) -> Tensor:
+    def head_distribution(self, batch: Batch, parse: Parse) -> Tensor:
         """(batch, dependents, heads), zero in padded rows and columns; one-hot for a given tree."""
-        given = head_targets(self._given_trees(batch), batch.mask).unsqueeze(-1)
+        given = head_targets(self.given_trees(batch), batch.mask).unsqueeze(-1)
         one_hot = given == torch.arange(given.size(1), device=given.device)
         return torch.where(given >= 0, one_hot, parse.head_probabilities())
 
-    def _heads(self, batch: Batch, parse: Parse) -> Tensor:
+    def head_positions(self, batch: Batch, parse: Parse) -> Tensor:
         """(batch, words) positions. In training the parser's are an argmax, which is quicker.
 
         Otherwise they are its best tree, since a cycle would cut words off from their predicates.
         """
         if batch.decodes and not self.needs_tree:
             return best_trees(parse.arc_scores, batch.mask)
-        return self._head_distribution(batch, parse).argmax(-1)
+        return self.head_distribution(batch, parse).argmax(-1)

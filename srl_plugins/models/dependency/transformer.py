@@ -15,7 +15,7 @@ from srl_plugins.corpus.role_labels import label_arguments, span_labels
 from srl_plugins.metrics.dependency import DependencyMetric
 from srl_plugins.models.base import Batch
 from srl_plugins.models.srl import NULL_LABEL, PAIRS_AT_A_TIME, Encoded, SrlModel
-from srl_plugins.modules.biaffine import PairProjection, RoleBiaffine
+from srl_plugins.modules.heads.biaffine import PairProjection, RoleBiaffine
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice
 from srl_plugins.structures.predicates import Predicates
@@ -53,16 +53,16 @@ class TransformerModel(SrlModel):
         self.role_classifier = self._role_biaffine()
         self.sentence_metrics.insert(0, DependencyMetric())
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
+    def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
         """Does the work that all predicates share, and returns what is left to do for some."""
-        return self._biaffine_scorer(encoded)
+        return self.biaffine_scorer(encoded)
 
-    def _biaffine_scorer(self, encoded: Encoded) -> RoleScorer:
+    def biaffine_scorer(self, encoded: Encoded) -> RoleScorer:
         vectors = self.role_projection(encoded.states)
         return lambda some: self.role_classifier(*vectors, some).squeeze(2).log_softmax(-1)
 
-    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
-        scorer = self._role_scorer(batch, encoded)
+    def find_arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+        scorer = self.build_role_scorer(batch, encoded)
         size = max(1, PAIRS_AT_A_TIME // batch.mask.size(1))
         candidates = encoded.candidates
         if candidates is None:

@@ -22,10 +22,10 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.span.decoding import ArgumentDecoder
 from srl_plugins.models.span.targets import gold_pair_count, role_shares, role_targets, span_shares
 from srl_plugins.models.srl import LEAST_BELIEF, PAIRS_AT_A_TIME, Encoded, SrlModel
+from srl_plugins.modules.heads.predicate_beam import PredicateBeam
+from srl_plugins.modules.heads.span_scorer import Beam, SpanScorer
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice
-from srl_plugins.modules.predicate_beam import PredicateBeam
-from srl_plugins.modules.span_scorer import Beam, SpanScorer
 from srl_plugins.structures.predicates import Predicates
 
 SpanRoleScorer = Callable[[Predicates], Tensor]
@@ -36,7 +36,7 @@ SpanRoleScorer = Callable[[Predicates], Tensor]
 class SpanModel(SrlModel):
     """s(p, a, role) = s_p(p) + s_a(a) + s_r(p, a, role), and s(p, a, null) = 0, over two beams.
 
-    Subclasses add syntax to the encoder's input, through `_build_syntax` and `_syntax`.
+    Subclasses add syntax to the encoder's input, through `build_syntax` and `syntax_features`.
 
     Args:
         contextual_embedders: more token embedders, whose output no syntax module sees.
@@ -77,39 +77,39 @@ class SpanModel(SrlModel):
         self.sentence_metrics.insert(0, SpanMetric())
         self.beam_recall = Share("beam_recall")
 
-    def _build_syntax(self, input_dim: int) -> int:
+    def build_syntax(self, input_dim: int) -> int:
         """Builds the syntax modules, and returns the total size of their outputs."""
         return 0
 
-    def _syntax(self, batch: Batch, words: Tensor) -> list[Tensor]:
+    def syntax_features(self, batch: Batch, words: Tensor) -> list[Tensor]:
         """The syntax modules' (batch, words, dim) outputs, from the dropped-out word vectors."""
         return []
 
-    def _embedded_dim(self) -> int:
+    def get_embedded_dim(self) -> int:
         contextual = sum(embedder.get_output_dim() for embedder in self._contextual.values())
         return self.embedder.get_output_dim() + contextual
 
-    def _build_input_layers(self) -> int:
-        return self._embedded_dim() + self._build_syntax(self.embedder.get_output_dim())
+    def build_input_layers(self) -> int:
+        return self.get_embedded_dim() + self.build_syntax(self.embedder.get_output_dim())
 
     def _embed_words(self, batch: Batch) -> Tensor:
         return self.embedder({k: v for k, v in batch.tokens.items() if k not in self._contextual})
 
-    def _embed(self, batch: Batch) -> Tensor:
+    def embed_batch(self, batch: Batch) -> Tensor:
         if not self._contextual:
             return self._embed_words(batch)
         contextual = self.contextual_embedder({key: batch.tokens[key] for key in self._contextual})
         return torch.cat([self._embed_words(batch), contextual], dim=-1)
 
-    def _encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
+    def encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
         dropped = self.input_dropout(embedded)
         words = dropped[..., : self.embedder.get_output_dim()]
-        return torch.cat([dropped, *self._syntax(batch, words)], dim=-1)
+        return torch.cat([dropped, *self.syntax_features(batch, words)], dim=-1)
 
-    def _encode(self, batch: Batch) -> Encoded:
+    def encode_batch(self, batch: Batch) -> Encoded:
         if self.predicate_beam is None:
-            return super()._encode(batch)
-        states = self._states(batch, self._embed(batch), flags=None)
+            return super().encode_batch(batch)
+        states = self.encoder_states(batch, self.embed_batch(batch), flags=None)
         terms, found = self.predicate_beam(states, batch.mask)
         given, uses_given = self._given_predicates(batch)
         predicates = Predicates.from_flags(torch.where(uses_given, given, found))
@@ -120,8 +120,8 @@ class SpanModel(SrlModel):
         learns_beam = self.predicate_beam is not None and not batch.decodes
         return super()._takes_given_predicates(batch) and not learns_beam
 
-    def _run(self, batch: Batch) -> None:
-        super()._run(batch)
+    def annotate_batch(self, batch: Batch) -> None:
+        super().annotate_batch(batch)
         if self.predicate_beam is not None and batch.decodes:
             takes_given = self._takes_given_predicates(batch)
             for row, sentence in enumerate(batch.sentences):
@@ -130,13 +130,13 @@ class SpanModel(SrlModel):
             if batch.supervised and not takes_given:
                 self.predicate_metric(batch.predictions, batch.sentences)
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded, beam: Beam) -> SpanRoleScorer:
+    def build_role_scorer(self, batch: Batch, encoded: Encoded, beam: Beam) -> SpanRoleScorer:
         """Does the work that all predicates share, and returns what is left to do for some."""
         return partial(self.span_scorer.role_scores, encoded.states, beam)
 
-    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+    def find_arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
         beam = self._beam(batch, encoded.states)
-        scorer = self._role_scorer(batch, encoded, beam)
+        scorer = self.build_role_scorer(batch, encoded, beam)
         if batch.supervised:
             targets, kept = role_targets(batch.sentences, encoded, beam.spans, self.label_ids)
             self.beam_recall(kept, gold_pair_count(batch.sentences))

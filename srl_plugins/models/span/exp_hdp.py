@@ -10,12 +10,12 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
-from srl_plugins.archive import stored_files
+from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Sentence, Tree
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.baseline import SpanModel
 from srl_plugins.models.trained_parser import TrainedParser
-from srl_plugins.modules.tree_gcn import TreeGcn
+from srl_plugins.modules.encoders.tree_gcn import TreeGcn
 
 PARSERS_ASSET = "parsers"
 
@@ -47,12 +47,15 @@ class ExpHdpModel(SpanModel):
             with stored_files(self.serialization_dir, PARSERS_ASSET, _no_parsers) as folder:
                 self.parsers = [TrainedParser(path) for path in sorted(folder.iterdir())]
 
-    def _build_syntax(self, input_dim: int) -> int:
+    def build_syntax(self, input_dim: int) -> int:
         self.gcn = self._lazy_gcn.construct(input_dim=input_dim)
-        return self.gcn.get_output_dim() + super()._build_syntax(input_dim)
+        return self.gcn.get_output_dim() + super().build_syntax(input_dim)
 
-    def _syntax(self, batch: Batch, words: Tensor) -> list[Tensor]:
-        return [self.gcn(words, batch.mask, self._trees(batch)), *super()._syntax(batch, words)]
+    def syntax_features(self, batch: Batch, words: Tensor) -> list[Tensor]:
+        return [
+            self.gcn(words, batch.mask, self._trees(batch)),
+            *super().syntax_features(batch, words),
+        ]
 
     def _trees(self, batch: Batch) -> Sequence[Sequence[Tree]]:
         if self.needs_tree:

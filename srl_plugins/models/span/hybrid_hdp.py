@@ -9,7 +9,7 @@ from allennlp.modules import Seq2SeqEncoder
 
 from srl_plugins.models.span.exp_hdp import ExpHdpModel
 from srl_plugins.models.span.imp_hdp import ImpHdpModel
-from srl_plugins.modules.parser import BiaffineParser
+from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
 
 
 @Model.register("srl_hybrid_hdp")

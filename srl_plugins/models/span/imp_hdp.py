@@ -16,8 +16,8 @@ from srl_plugins.metrics.share import Share
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.baseline import SpanModel
 from srl_plugins.modules import namespaces
-from srl_plugins.modules.highway_bilstm import HighwayBiLstm
-from srl_plugins.modules.parser import BiaffineParser, head_targets
+from srl_plugins.modules.encoders.highway_bilstm import HighwayBiLstm
+from srl_plugins.modules.heads.biaffine_parser import BiaffineParser, head_targets
 
 
 @Model.register("srl_imp_hdp")
@@ -55,17 +55,17 @@ class ImpHdpModel(SpanModel):
             name: (Share(f"{name}_loss"), Share(f"{name}_uas")) for name in self._treebanks
         }
 
-    def _build_syntax(self, input_dim: int) -> int:
+    def build_syntax(self, input_dim: int) -> int:
         encoder = self._lazy_parser_encoder.construct(input_dim=input_dim)
         if not isinstance(encoder, HighwayBiLstm):
             raise ConfigurationError("The parser_encoder must be an srl_highway_bilstm.")
         self.parser_encoder = encoder
         self.layer_mix = ScalarMix(len(encoder.layers))
-        return encoder.get_output_dim() + super()._build_syntax(input_dim)
+        return encoder.get_output_dim() + super().build_syntax(input_dim)
 
-    def _syntax(self, batch: Batch, words: Tensor) -> list[Tensor]:
+    def syntax_features(self, batch: Batch, words: Tensor) -> list[Tensor]:
         mixed = self.layer_mix(list(self.parser_encoder.layer_outputs(words, batch.mask)))
-        return [mixed, *super()._syntax(batch, words)]
+        return [mixed, *super().syntax_features(batch, words)]
 
     def forward(
         self,

@@ -14,13 +14,13 @@ from srl_plugins.models.base import Batch
 from srl_plugins.models.span.baseline import SpanModel, SpanRoleScorer
 from srl_plugins.models.span.targets import head_role_targets
 from srl_plugins.models.srl import Encoded
-from srl_plugins.modules.constituents import ConstituentScorer
+from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
+from srl_plugins.modules.heads.constituents import ConstituentScorer
+from srl_plugins.modules.heads.predicate_view import PredicateView
+from srl_plugins.modules.heads.role_definitions import RoleDefinitions
+from srl_plugins.modules.heads.span_layers import xavier_linear
+from srl_plugins.modules.heads.span_scorer import Beam
 from srl_plugins.modules.losses import smoothed_losses
-from srl_plugins.modules.parser import BiaffineParser
-from srl_plugins.modules.predicate_view import PredicateView
-from srl_plugins.modules.role_definitions import RoleDefinitions
-from srl_plugins.modules.span_layers import xavier_linear
-from srl_plugins.modules.span_scorer import Beam
 from srl_plugins.structures.predicates import Predicates, position_flags
 from srl_plugins.structures.span_heads import span_heads
 from srl_plugins.structures.spans import at_positions
@@ -76,10 +76,10 @@ class JointSpanModel(SpanModel):
                 lexicon=lexicon, roles=self.labels[1:], dim=self.span_scorer.hidden_dim
             )
 
-    def _states(self, batch: Batch, embedded: Tensor, flags: Tensor | None) -> Tensor:
-        return self.input_dropout(super()._states(batch, embedded, flags))
+    def encoder_states(self, batch: Batch, embedded: Tensor, flags: Tensor | None) -> Tensor:
+        return self.input_dropout(super().encoder_states(batch, embedded, flags))
 
-    def _role_scorer(self, batch: Batch, encoded: Encoded, beam: Beam) -> SpanRoleScorer:
+    def build_role_scorer(self, batch: Batch, encoded: Encoded, beam: Beam) -> SpanRoleScorer:
         parse = self.parser(encoded.states, batch.mask)
         encoded.arcs = parse.head_probabilities()
         view = self.view(encoded.states, batch.mask, encoded.arcs)
@@ -118,8 +118,8 @@ class JointSpanModel(SpanModel):
 
         return scores
 
-    def _arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
-        found = super()._arguments(batch, encoded)
+    def find_arguments(self, batch: Batch, encoded: Encoded) -> list[list[Argument]]:
+        found = super().find_arguments(batch, encoded)
         if not (self._head_words and batch.decodes and encoded.arcs is not None):
             return found
         rows = zip(encoded.predicates.sentence.tolist(), found, strict=True)

@@ -1,0 +1,35 @@
+"""Copies of archives with 8-bit weights, at about a quarter of the size."""
+
+import tarfile
+from pathlib import Path
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.file_utils import cached_path
+from allennlp.models.archival import extracted_archive, load_archive
+
+from srl_plugins.archive.model import ArchivedModel
+from srl_plugins.archive.packing import ASSETS, COMPACT_FORMAT_VERSION, set_format_version
+from srl_plugins.corpus.files import StrPath, replacing
+from srl_plugins.structures.quantization import compact_weights
+
+
+def compact_archive(source: StrPath, destination: StrPath) -> None:
+    """The weights are float32 again once loaded. ExpHDP's parsers are compacted too."""
+    if Path(archive := cached_path(source)).is_dir():
+        raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
+    with extracted_archive(archive) as unpacked:
+        model = load_archive(unpacked).model
+        if not isinstance(model, ArchivedModel):
+            raise ConfigurationError(f"{source} holds no model of srl_plugins.")
+        torch.save(compact_weights(model.state_dict()), Path(unpacked, "weights.th"))
+        set_format_version(unpacked, COMPACT_FORMAT_VERSION)
+        for inner in list(Path(unpacked, ASSETS).rglob("*.tar.gz")):
+            compact_archive(inner, inner)
+        with replacing(destination) as staged, tarfile.open(staged, "w:gz") as tar:
+            for path in sorted(Path(unpacked).iterdir()):
+                tar.add(path, path.name, filter=_without_owner)
+
+
+def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)

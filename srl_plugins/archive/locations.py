@@ -1,0 +1,15 @@
+"""What AllenNLP's `cached_path` asks first about each file or address."""
+
+import re
+from os import PathLike
+
+from srl_plugins.archive.guard import check_access
+from srl_plugins.archive.ready_models import ready_archive
+
+
+def resolve_location(location: str | PathLike[str]) -> str | PathLike[str]:
+    """`srl://NAME` becomes a ready model's path, and an archive's config is held to its folder."""
+    if ready := re.fullmatch(r"srl:[/\\]+(.*)", str(location)):  # pathlib drops a slash
+        location = ready_archive(ready[1])
+    check_access(location)
+    return location

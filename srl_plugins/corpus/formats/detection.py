@@ -1,0 +1,142 @@
+"""Telling the formats apart, and reading and writing any of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from xopen import xopen
+
+from srl_plugins.corpus.files import (
+    Block,
+    CorpusError,
+    StrPath,
+    corpus_files,
+    read_blocks,
+    replacing,
+)
+from srl_plugins.corpus.formats import (
+    annotations,
+    conll2005,
+    conll2009,
+    conllu,
+    gold_conll,
+    json_lines,
+    predictions,
+    universal_propositions,
+)
+from srl_plugins.corpus.roles import Spelling, long_role, short_role
+from srl_plugins.corpus.sentence import Sentence
+
+
+class UnknownFormatError(CorpusError):
+    """No line of a file fits any format."""
+
+
+class Format(Protocol):
+    @property
+    def NAME(self) -> str: ...
+
+    def fitting_lines(self, block: Block) -> int:
+        """How many of a block's lines look like this format."""
+
+    def parse(self, block: Block) -> list[Sentence]: ...
+
+    def render(self, sentence: Sentence, spell: Spelling | None = None) -> str:
+        """Without `spell`, roles are spelt as is usual in the format."""
+
+
+# Of formats that fit a file equally well, the first wins.
+_FORMATS: tuple[Format, ...] = (
+    conll2009,
+    conllu,
+    universal_propositions.ENGLISH,
+    universal_propositions.OTHER_LANGUAGES,
+    gold_conll.CONLL2012,
+    gold_conll.PROPBANK,
+    *conll2005.LAYOUTS,
+    predictions,
+    json_lines,
+    annotations,
+)
+FORMATS = {format.NAME: format for format in _FORMATS}
+DEPENDENCY_FORMATS = (
+    conll2009.NAME,
+    universal_propositions.ENGLISH.NAME,
+    universal_propositions.OTHER_LANGUAGES.NAME,
+)
+SPAN_FORMATS = (
+    *conll2005.NAMES,
+    gold_conll.CONLL2012.NAME,
+    gold_conll.PROPBANK.NAME,
+    json_lines.NAME,
+    annotations.NAME,
+)
+TREE_FORMATS = (conllu.NAME, *DEPENDENCY_FORMATS)
+
+_SAMPLED_BLOCKS = 100
+
+
+def detect_format(path: StrPath, encoding: str = "utf-8") -> str:
+    """The name of a file's format, found from its content."""
+    return _best_format(path, list(read_blocks(path, encoding)), None).NAME
+
+
+def is_corpus(path: StrPath, encoding: str = "utf-8") -> bool:
+    """Tells a corpus, even a damaged one, from prose in which a line happens to fit a format."""
+    blocks = list(read_blocks(path, encoding))
+    try:
+        format = _best_format(path, blocks, None)
+    except UnknownFormatError:
+        return False
+    lines = [line for block in blocks for line in block.lines]
+    # A line that ends in a dash is a word without a predicate, in some layout.
+    has_roles = format.NAME not in conll2005.NAMES or any("*" in line for line in lines)
+    return has_roles and 3 * sum(map(format.fitting_lines, blocks)) >= len(lines)
+
+
+def read_corpus(
+    location: StrPath, encoding: str = "utf-8", expected_format: str | None = None
+) -> Iterator[Sentence]:
+    """The sentences of a file, folder or glob, each file in the format that its content has.
+
+    A file that looks like no format is read as `expected_format`, so that the error names a line.
+    """
+    for path in corpus_files(location):
+        blocks = list(read_blocks(path, encoding))
+        format = _best_format(path, blocks, expected_format)
+        for block in blocks:
+            yield from format.parse(block)
+
+
+def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str) -> None:
+    """Writes UTF-8, compressed if the name says so. A failure leaves an existing file whole."""
+    sentences = list(sentences)
+    spell = _own_spelling(sentences, format_name)
+    text = "".join(FORMATS[format_name].render(sentence, spell) for sentence in sentences)
+    if format_name == gold_conll.CONLL2012.NAME:
+        text = gold_conll.with_documents_closed(text)
+    with replacing(path) as staged, xopen(staged, "wb", threads=0) as file:
+        file.write(text.encode("utf-8"))
+
+
+def _own_spelling(sentences: Sequence[Sentence], format_name: str) -> Spelling | None:
+    """The official scorers compare labels as strings, so a corpus keeps its spelling."""
+    alike = conll2005.NAMES if format_name in conll2005.NAMES else (format_name,)
+    for source in (sentence.source for sentence in sentences):
+        if source and source.format in alike and source.short_roles is not None:
+            return short_role if source.short_roles else long_role
+    return None
+
+
+def _best_format(path: StrPath, blocks: Sequence[Block], expected_format: str | None) -> Format:
+    """The format that most lines fit, so that a broken row does not change the answer."""
+    if not blocks:
+        raise CorpusError(f"{path}: the file is empty; give another, or take it out of the folder")
+    sample = blocks[:: 1 + len(blocks) // _SAMPLED_BLOCKS]
+    votes = {name: sum(map(format.fitting_lines, sample)) for name, format in FORMATS.items()}
+    best = max(votes, key=votes.__getitem__)
+    if votes[best]:
+        return FORMATS[best]
+    if expected_format:
+        return FORMATS[expected_format]
+    cause = f"the file is in none of the known formats ({', '.join(FORMATS)}); convert it to one"
+    raise UnknownFormatError(*blocks[0].error(0, cause).args)

@@ -1,0 +1,32 @@
+"""What a bulk job is to do. Its workers get a copy."""
+
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+INPUT_FORMATS = ("jsonl", "parquet")
+# Reading and writing take little time, but would wait for ever if the workers held every core.
+SPARE_CORES = 1
+
+
+@dataclass(frozen=True)
+class BulkSettings:
+    """Every node must be able to reach `source` and `destination`. The archive is sent to them.
+
+    Attributes:
+        source: a file or folder, or its address, such as `s3://...`.
+        destination: a new folder for the shards, which are JSON lines.
+        input_format: `jsonl` or `parquet`; by default what the names suggest.
+        workers: by default one for each GPU, or else for each `threads` cores.
+        gpus_per_worker: by default 1 if there are GPUs. A fraction shares one.
+        shard_size: inputs in a shard, which is also the most work that a dying worker loses.
+    """
+
+    archive: str
+    source: str
+    destination: str
+    input_format: Optional[str] = None
+    workers: Optional[int] = None
+    threads: int = 1
+    gpus_per_worker: Optional[float] = None
+    shard_size: int = 4096
+    predictor_args: dict[str, Any] = field(default_factory=dict)

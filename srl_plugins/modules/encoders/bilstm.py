@@ -1,0 +1,50 @@
+"""A bidirectional LSTM that runs on padded batches."""
+
+from contextlib import nullcontext
+
+import torch
+from allennlp.modules import Seq2SeqEncoder
+from torch import Tensor, nn
+
+from srl_plugins.modules.inference.precision import float_precision
+
+
+def reverse_words(states: Tensor, mask: Tensor) -> Tensor:
+    """Reverses each sentence of (batch, words, dim), and leaves its padding at the end."""
+    position = torch.arange(mask.size(1), device=mask.device)
+    mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - position, position)
+    return states.gather(1, mirrored.unsqueeze(-1).expand_as(states))
+
+
+@Seq2SeqEncoder.register("srl_bilstm")
+class BiLstm(Seq2SeqEncoder):
+    """One BiLSTM layer, with `hidden_dim` units in each direction.
+
+    AllenNLP's `lstm` packs its sequences, which rules out the CPU's fused kernel. Here each
+    direction runs on a padded batch whose padding comes last, and so reaches no word.
+    """
+
+    def __init__(self, input_dim: int, hidden_dim: int) -> None:
+        super().__init__()
+        self.left_to_right = nn.LSTM(input_dim, hidden_dim, batch_first=True)
+        self.right_to_left = nn.LSTM(input_dim, hidden_dim, batch_first=True)
+
+    def get_input_dim(self) -> int:
+        return self.left_to_right.input_size
+
+    def get_output_dim(self) -> int:
+        return 2 * self.left_to_right.hidden_size
+
+    def is_bidirectional(self) -> bool:
+        return True
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        # Autocast may give cuDNN's LSTM float16, whose gradients underflow without loss scaling.
+        # On a CPU without AVX-512, oneDNN cannot even emulate an LSTM in bfloat16.
+        device = inputs.device
+        keeps_autocast = device.type == "cpu" and float_precision(device) == "bfloat16"
+        with nullcontext() if keeps_autocast else torch.autocast(device.type, enabled=False):
+            inputs = inputs.float()
+            forward, _ = self.left_to_right(inputs)
+            backward, _ = self.right_to_left(reverse_words(inputs, mask))
+        return torch.cat([forward, reverse_words(backward, mask)], dim=-1)

@@ -1,0 +1,106 @@
+"""The highway BiLSTM of He et al. 2018."""
+
+from collections.abc import Iterator
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.modules import Seq2SeqEncoder
+from torch import Tensor, nn
+
+from srl_plugins.modules.encoders.bilstm import BiLstm, reverse_words
+
+
+class TiedGateBiLstm(nn.Module):
+    """A BiLSTM whose forget gate is one minus its input gate, with learned initial states.
+
+        (i, j, o) = W [x; dropout(h)] + b
+        c' = (1 - sigmoid(i)) c + sigmoid(i) tanh(j)        h' = sigmoid(o) tanh(c')
+
+    The dropout has one mask for a whole sentence. Both directions advance in one product a step.
+    """
+
+    def __init__(self, input_dim: int, hidden_dim: int, recurrent_dropout: float) -> None:
+        super().__init__()
+        weight = torch.empty(2, 3, input_dim + hidden_dim, hidden_dim)
+        for gate in weight.flatten(0, 1):
+            nn.init.orthogonal_(gate)
+        of_input, of_state = weight.transpose(1, 2).flatten(2).split([input_dim, hidden_dim], dim=1)
+        self.input_weight = nn.Parameter(of_input.clone())
+        self.state_weight = nn.Parameter(of_state.clone())
+        self.bias = nn.Parameter(torch.zeros(2, 1, 3 * hidden_dim))
+        self.initial_states = nn.Parameter(torch.zeros(2, 2, 1, hidden_dim))
+        self.dropout = nn.Dropout(recurrent_dropout)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        """(batch, words, input_dim) -> (batch, words, 2 * hidden_dim)."""
+        directions = torch.stack([inputs, reverse_words(inputs, mask)]).flatten(1, 2)
+        steps = torch.baddbmm(self.bias, directions, self.input_weight).unflatten(1, mask.shape)
+        state, cell = self.initial_states.expand(-1, -1, len(inputs), -1)
+        kept = self.dropout(torch.ones_like(state))
+        states = []
+        for step in steps.unbind(2):
+            gates = torch.baddbmm(step, state * kept, self.state_weight).float()
+            write, content, read = gates.chunk(3, dim=-1)
+            cell = torch.lerp(cell, content.tanh(), write.sigmoid())
+            state = read.sigmoid() * cell.tanh()
+            states.append(state)
+        forward, backward = torch.stack(states, dim=2)
+        return torch.cat([forward, reverse_words(backward, mask)], dim=-1)
+
+
+@Seq2SeqEncoder.register("srl_highway_bilstm")
+class HighwayBiLstm(Seq2SeqEncoder):
+    """y = dropout(BiLSTM(x)); from the second layer on, g y + (1 - g) x with g = sigmoid(W y + b).
+
+    AllenNLP's `alternating_lstm` is the different network of He et al. 2017.
+
+    Args:
+        hidden_dim: units in each direction.
+        fused: torch's own LSTM, which is faster but has neither tied gates nor recurrent dropout.
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        hidden_dim: int = 200,
+        num_layers: int = 3,
+        dropout: float = 0.4,
+        recurrent_dropout: float = 0.0,
+        fused: bool = False,
+    ) -> None:
+        super().__init__()
+        if fused and recurrent_dropout:
+            raise ConfigurationError("A fused LSTM has no recurrent dropout; set it to 0.")
+        if num_layers < 1:
+            raise ConfigurationError("num_layers must be 1 or more.")
+        self._input_dim, self._output_dim = input_dim, 2 * hidden_dim
+        self.layers = nn.ModuleList(
+            BiLstm(dim, hidden_dim) if fused else TiedGateBiLstm(dim, hidden_dim, recurrent_dropout)
+            for dim in [input_dim, *[self._output_dim] * (num_layers - 1)]
+        )
+        self.gates = nn.ModuleList(
+            nn.Linear(self._output_dim, self._output_dim) for _ in range(num_layers - 1)
+        )
+        self.dropout = nn.Dropout(dropout)
+
+    def get_input_dim(self) -> int:
+        return self._input_dim
+
+    def get_output_dim(self) -> int:
+        return self._output_dim
+
+    def is_bidirectional(self) -> bool:
+        return True
+
+    def layer_outputs(self, inputs: Tensor, mask: Tensor) -> Iterator[Tensor]:
+        """Each layer's (batch, words, 2 * hidden_dim) output."""
+        for layer, gate in zip(self.layers, [None, *self.gates], strict=True):
+            outputs = self.dropout(layer(inputs, mask).float())
+            if gate is not None:
+                outputs = torch.lerp(inputs, outputs, gate(outputs).float().sigmoid())
+            inputs = outputs
+            yield outputs
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        *_, last = self.layer_outputs(inputs, mask)
+        return last

@@ -1,0 +1,31 @@
+"""Cutting a stream of inputs into batches that take bounded memory."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+Input = TypeVar("Input")
+
+# A batch's results take about 300 bytes for each character of its text.
+MAX_BATCH_CHARACTERS = 200_000
+
+
+def input_batches(inputs: Iterable[Input], size: int) -> Iterator[list[Input]]:
+    """At most `size` inputs each, and fewer if they are long.
+
+    A full batch is given out before the next input is read, since its sender may be waiting.
+    """
+    batch, characters = [], 0
+    for item in inputs:
+        batch.append(item)
+        characters += input_characters(item)
+        if len(batch) == size or characters >= MAX_BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def input_characters(item: Any) -> int:
+    values = item.values() if isinstance(item, dict) else [item]
+    parts = (part for own in values for part in (own if isinstance(own, list | tuple) else [own]))
+    return sum(len(part) + 1 for part in parts if isinstance(part, str))

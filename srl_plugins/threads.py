@@ -31,6 +31,8 @@ def share_cores() -> None:
     import joblib
     import torch
 
+    if hasattr(os, "register_at_fork"):  # a child would wait for ever for its parent's threads
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
     allowed = joblib.cpu_count()
     if allowed < torch.get_num_threads() and not any(own in os.environ for own in _COUNT_SETTINGS):
         torch.set_num_threads(allowed)

@@ -124,6 +124,8 @@ def test_a_script_for_allennlp_models():
     result = predictor.predict(sentence="Their approval surprised us.")
     (verb,) = result["verbs"]
     assert verb["tags"] == ["B-ARG0", "I-ARG0", "B-V", "B-ARG1", "O"]
+    unnamed = SemanticRoleLabelerPredictor.from_path("srl://en")
+    assert unnamed.predict(sentence="Their approval surprised us.") == result
     words = result["words"]
     assert verb["description"] == SemanticRoleLabelerPredictor.make_srl_string(words, verb["tags"])
     doc = spacy.tokens.Doc(spacy.Vocab(), words, pos=["PRON", "NOUN", "VERB", "PRON", "PUNCT"])

@@ -18,6 +18,7 @@ from srl_plugins.reports.plots import SUFFIXES
 from srl_plugins.reports.rendering import STYLES, Table, render_tables
 from srl_plugins.reports.score_tables import Result
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
+from srl_plugins.tables import RowMaker
 
 _DETAILED_METRIC = re.compile(r"distance_\d|component_\d|[A-Z]|predicate_(precision|recall)")
 
@@ -84,6 +85,24 @@ def metrics_text(title: str, metrics: dict[str, Any]) -> str:
         if isinstance(value, int | float) and not _DETAILED_METRIC.search(name)
     ]
     return Table(title, ["metric", "value"], rows).render()
+
+
+def add_row_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--wide", action="store_true", help="a row for each predicate, and a column for each role")
+    add("--min-score", type=_probability, default=0.0, help="leave out what scores less")
+    add("--verbs-only", action="store_true", help="leave out nouns and adjectives")
+    add("--no-auxiliaries", action="store_true", help="leave out auxiliary be, have and do")
+
+
+def row_maker(args: argparse.Namespace) -> RowMaker:
+    return RowMaker(args.wide, args.min_score, args.verbs_only, not args.no_auxiliaries)
+
+
+def _probability(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be from 0 to 1")
+    return float(text)
 
 
 def add_held_out_option(parser: argparse.ArgumentParser, subject: str) -> None:

@@ -45,7 +45,7 @@ class Predict(predict.Predict):
 def run(args: argparse.Namespace) -> None:
     common_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
     _check(args)
-    predictor = _load_predictor(args)
+    predictor = load_predictor(args)
     if args.silent and not args.output_file:
         print("--silent without --output-file would give no output, so nothing was labelled.")
         return
@@ -86,19 +86,18 @@ def _check(args: argparse.Namespace) -> None:
         cached_path(args.input_file)
     check_output(args.output_file, [args.input_file], "the input file")
     check_output(args.output_file, [args.archive_file, args.weights_file], "the archive")
-    check_for_gpu(args.cuda_device)
 
 
-def _load_predictor(args: argparse.Namespace) -> Predictor:
+def load_predictor(args: argparse.Namespace) -> Predictor:
     try:
         options = json.loads(args.predictor_args.strip() or "{}")
     except ValueError as error:
         raise ConfigurationError(f"--predictor-args is not JSON ({error}).") from error
+    check_for_gpu(args.cuda_device)
+    reader_choice = getattr(args, "dataset_reader_choice", "validation")
     archive = load_archive(args.archive_file, args.cuda_device, args.overrides, args.weights_file)
     try:
-        return Predictor.from_archive(
-            archive, args.predictor, args.dataset_reader_choice, extra_args=options
-        )
+        return Predictor.from_archive(archive, args.predictor, reader_choice, extra_args=options)
     except TypeError as error:
         raise ConfigurationError(f"--predictor-args does not fit the predictor: {error}") from error
 

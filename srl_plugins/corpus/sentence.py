@@ -16,7 +16,8 @@ MAX_WORDS = 1_000
 class Argument:
     """A span of words with its role. A dependency argument is one word wide.
 
-    `head` is the position of the span's main word, if a model has chosen one.
+    `head` is the position of the span's main word, if a model has chosen one. `meaning`, here and
+    in a frame, is in plain words.
     """
 
     start: int
@@ -24,6 +25,7 @@ class Argument:
     role: str
     score: float = field(default=1.0, compare=False)
     head: int | None = field(default=None, compare=False)
+    meaning: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class Frame:
     form: str | None = field(default=None, compare=False)
     is_example: bool = field(default=False, compare=False)
     beliefs: Beliefs | None = field(default=None, compare=False, repr=False)
+    meaning: str | None = field(default=None, compare=False)
 
     @classmethod
     def of_pieces(

@@ -17,7 +17,9 @@ from pyarrow.fs import FileType
 from srl_plugins.corpus.decoding import decode
 from srl_plugins.integrations._ray_files import Lines, Shards
 from srl_plugins.integrations.bulk_settings import SPARE_CORES, BulkSettings
+from srl_plugins.predictors import FramesPredictor
 from srl_plugins.predictors.inputs import INPUT_KEYS
+from srl_plugins.tables.formats import FORMAT_OF_SUFFIX
 
 
 class Labeller:
@@ -43,13 +45,19 @@ class Labeller:
 
 
 def label_files(job: BulkSettings) -> None:
-    shards = Shards(_absolute(job.destination), file_format="jsonl")
+    suffix = next(own for own, kind in FORMAT_OF_SUFFIX.items() if kind == (job.table or "jsonl"))
+    shards = Shards(_absolute(job.destination), file_format=suffix[1:])
     if shards.filesystem.get_file_info(shards.path).type != FileType.NotFound:
         raise ConfigurationError(f"{job.destination} exists. Name a new folder for the shards.")
     archive = Path(cached_path(job.archive))
     if archive.is_dir():
         raise ConfigurationError(f"{job.archive} is a folder. Give its model.tar.gz.")
-    Predictor.from_path(archive, **job.predictor_args)  # a worker's error would be buried in logs
+    predictor = Predictor.from_path(archive, **job.predictor_args)  # a worker's error is buried
+    if job.table:
+        if not isinstance(predictor, FramesPredictor):
+            raise ConfigurationError("--table needs a model of srl_plugins.")
+        predictor.check_filters(job.rows)
+        shards.table = job.table, job.rows.columns(predictor.roles), job.rows
     workers, resources = _pool(job)
     _inputs(job).repartition(target_num_rows_per_block=job.shard_size).map_batches(
         Labeller,

@@ -1,5 +1,7 @@
 """Reading lines and writing shards. Ray's processes for those tasks import this, and no torch."""
 
+import io
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +10,7 @@ from more_itertools import chunked
 from ray.data.datasource import BlockBasedFileDatasink, FileBasedDatasource
 
 from srl_plugins.corpus.decoding import text_lines
+from srl_plugins.tables import RowMaker, write_table
 
 _LINES_AT_A_TIME = 10_000
 
@@ -26,5 +29,16 @@ class Lines(FileBasedDatasource):
 class Shards(BlockBasedFileDatasink):
     """A shard is named after its task, so a task that is retried replaces its own file."""
 
+    # The format, columns and rows of a table, if the shards are to hold one.
+    table: tuple[str, list[str], RowMaker] | None = None
+
     def write_block_to_file(self, block: Any, file: pyarrow.NativeFile) -> None:
-        file.write("".join(block.to_arrow()["record"].to_pylist()).encode())
+        lines = block.to_arrow()["record"].to_pylist()
+        if self.table is None:
+            file.write("".join(lines).encode())
+            return
+        format, columns, maker = self.table
+        content = io.BytesIO()
+        rows = (row for line in lines for row in maker.rows(json.loads(line)))
+        write_table(content, format, columns, rows)
+        file.write(content.getvalue())

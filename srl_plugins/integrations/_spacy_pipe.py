@@ -6,47 +6,41 @@ a model is needed. The underscore keeps AllenNLP from importing it, and spaCy wi
 
 import shutil
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional
 
+import numpy
 from more_itertools import chunked
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens import Doc, Span, Token
 
 import srl_plugins
-from srl_plugins.text.segmentation import split_sentences
+from srl_plugins.integrations._spacy_frames import SPANS_KEY, DocFrame, frames_of, set_frames
+from srl_plugins.text.sentences import split_sentences
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.frames import FramesPredictor
 
-SPANS_KEY = "srl"
+__all__ = ["SPANS_KEY", "DocFrame", "SrlPipe", "make_srl"]
+
 _ARCHIVE = "model.tar.gz"
 
 
-@dataclass(frozen=True)
-class DocFrame:
-    """An argument's role is its span's `label_`, and `scores` has one for each argument."""
-
-    predicate: Token
-    roleset: str | None
-    pos: str | None
-    score: float
-    arguments: tuple[Span, ...]
-    scores: tuple[float, ...]
-
-
 class SrlPipe:
-    """Keeps frames in `doc.spans["srl"]`, which `DocBin` stores: a `V` span, then its arguments."""
+    """Labels a `Doc`'s own tokens, and sets its sentences if nothing else has."""
 
     def __init__(self, archive: str, cuda_device: int | None, options: dict[str, Any]) -> None:
         self._archive, self._cuda_device, self._options = archive, cuda_device, options
 
     @cached_property
     def _predictor(self) -> "FramesPredictor":
-        """Loaded on first use, since `from_disk` may yet name another archive."""
         return srl_plugins.load(self._archive, self._cuda_device, **self._options).predictor
+
+    def load(self) -> "SrlPipe":
+        """Loads the model now, so that a mistake shows at once and forked workers share it."""
+        self._predictor  # noqa: B018
+        return self
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -61,7 +55,7 @@ class SrlPipe:
             )
             records = iter(self._predictor.predict_batch_json(inputs))
             for doc, own in zip(some, sentences, strict=True):
-                _annotate(doc, [(tokens, next(records)) for tokens in own])
+                set_frames(doc, [(tokens, next(records)) for tokens in own])
                 yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
@@ -76,10 +70,7 @@ class SrlPipe:
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "SrlPipe":
         self._archive = str(Path(path, _ARCHIVE).resolve())
         vars(self).pop("_predictor", None)
-        return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_predictor"}
+        return self.load()
 
 
 @Language.factory(
@@ -90,7 +81,10 @@ class SrlPipe:
 def make_srl(
     nlp: Language, name: str, archive: str, cuda_device: Optional[int], options: dict[str, Any]
 ) -> SrlPipe:
-    return SrlPipe(archive, cuda_device, options)
+    pipe = SrlPipe(archive, cuda_device, options)
+    # A saved pipeline's config names an archive that may be gone; `from_disk` brings its copy.
+    is_being_loaded = name in nlp._meta.get("components", ())
+    return pipe if is_being_loaded else pipe.load()
 
 
 def _bounds(token: Token) -> tuple[int, int]:
@@ -102,39 +96,14 @@ def _sentences(doc: Doc) -> Iterator[list[Token]]:
     if doc.has_annotation("SENT_START"):
         return ([token for token in sentence if not token.is_space] for sentence in doc.sents)
     tokens = {_bounds(token): token for token in doc if not token.is_space}
-    return ([tokens[span] for span in spans] for spans in split_sentences(doc.text, list(tokens)))
+    found = [[tokens[span] for span in spans] for spans in split_sentences(doc.text, list(tokens))]
+    starts = {0, *(sentence[0].i for sentence in found[1:])}
+    # Setting each token's own flag would check the whole document each time.
+    flags = numpy.array([[1 if place in starts else -1] for place in range(len(doc))])
+    if len(doc):
+        doc.from_array(["SENT_START"], flags.astype(numpy.uint64))
+    return iter(found)
 
 
-def _annotate(doc: Doc, sentences: list[tuple[list[Token], dict[str, Any]]]) -> None:
-    spans, frames, errors = [], [], []
-    for tokens, record in sentences:
-        if "error" in record:
-            errors.append({"start": tokens[0].i, "end": tokens[-1].i + 1, "error": record["error"]})
-        for verb in record["verbs"]:
-            predicate = {"role": "V", "start": verb["index"], "end": verb["index"] + 1}
-            for piece in predicate, *verb["arguments"]:
-                start, end = tokens[piece["start"]].i, tokens[piece["end"] - 1].i + 1
-                spans.append(Span(doc, start, end, label=piece["role"]))
-            scores = [argument["score"] for argument in verb["arguments"]]
-            frames.append([verb.get("roleset"), verb.get("pos"), verb["score"], scores])
-    attributes = {"frames": frames, "errors": errors}
-    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans, attrs=attributes)
-
-
-def _doc_frames(doc: Doc) -> list[DocFrame]:
-    if SPANS_KEY not in doc.spans:
-        return []
-    group, frames = doc.spans[SPANS_KEY], []
-    spans = iter(list(group))
-    for roleset, pos, score, scores in group.attrs.get("frames", ()):
-        predicate, arguments = next(spans)[0], tuple(next(spans) for _ in scores)
-        frames.append(DocFrame(predicate, roleset, pos, score, arguments, tuple(scores)))
-    return frames
-
-
-def _span_frames(span: Span) -> list[DocFrame]:
-    return [frame for frame in _doc_frames(span.doc) if span.start <= frame.predicate.i < span.end]
-
-
-Doc.set_extension("srl_frames", getter=_doc_frames, force=True)
-Span.set_extension("srl_frames", getter=_span_frames, force=True)
+Doc.set_extension("srl_frames", getter=frames_of, force=True)
+Span.set_extension("srl_frames", getter=frames_of, force=True)

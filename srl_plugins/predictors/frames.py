@@ -21,14 +21,19 @@ from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.models.srl import SrlModel
 from srl_plugins.modules.inference.precision import PRECISIONS
 from srl_plugins.modules.options import check_choice
+from srl_plugins.predictors.glossary import Glossary
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, load_line, read_input
 from srl_plugins.predictors.outputs import sentence_json
+from srl_plugins.tables import RowMaker
+from srl_plugins.text.languages import is_foreign
 from srl_plugins.text.segmentation import UNSPACED_LANGUAGES, Segmenter
 
 logger = logging.getLogger(__name__)
 
 _EXCERPT = reprlib.Repr()
 _EXCERPT.maxstring = 80
+_OUT_OF_MEMORY = "The sentence does not fit in GPU memory. Split it, or use the CPU."
+_FOREIGN = "%s is not in the model's language, %r, so its frames mean little. This is said once."
 
 
 @Predictor.register("srl_frames")
@@ -73,6 +78,8 @@ class FramesPredictor(Predictor):
         ):
             raise ConfigurationError("max_wordpieces must be a positive integer.")
         self._max_wordpieces, self._verbs_only = max_wordpieces, verbs_only
+        self._warned_of_language = False
+        self.glossary = Glossary(model.roleset_chooser.lexicon, model.language)
         self.conventions = model.conventions
         self._space = "" if model.language in UNSPACED_LANGUAGES else " "
         self._segmenter = Segmenter(model.language, model.conventions.split_hyphens)
@@ -84,7 +91,7 @@ class FramesPredictor(Predictor):
         return self.predict_json({"tokens": tokenized_sentence})
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
-        return self._record(inputs, self._annotate(self._read(inputs)))
+        return self.joined(inputs, self._warned(self.label_passages(self.passages(inputs))))
 
     @collector_paused()
     def predict_batch_json(self, inputs: Iterable[JsonDict]) -> list[JsonDict]:
@@ -93,80 +100,101 @@ class FramesPredictor(Predictor):
         errors = {}
         for index, item in enumerate(inputs):
             try:
-                passages[index] = self._read(item)
+                passages[index] = self.passages(item)
             except InputError as error:
                 errors[index] = _reported(item, error)
-        annotated = iter(self._annotate([passage for some in passages for passage in some]))
+        labelled = iter(self._warned(self.label_passages([p for some in passages for p in some])))
         return [
-            errors.get(index) or self._record_or_error(item, list(islice(annotated, len(some))))
+            errors.get(index) or self._joined_or_error(item, list(islice(labelled, len(some))))
             for index, (item, some) in enumerate(zip(inputs, passages, strict=True))
         ]
 
     def predict_instance(self, instance: Instance) -> JsonDict:
-        return self._record({}, self._annotate([Passage(sentence_of(instance))]))
+        return self.joined({}, self.label_passages([Passage(sentence_of(instance))]))
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
-        annotated = self._annotate([Passage(sentence_of(instance)) for instance in instances])
-        return [self._record_or_error({}, [one]) for one in annotated]
+        labelled = self.label_passages([Passage(sentence_of(instance)) for instance in instances])
+        return [self._joined_or_error({}, [one]) for one in labelled]
 
     def load_line(self, line: str) -> JsonDict:
         return load_line(line)
+
+    def passages(self, inputs: Any) -> list[Passage]:
+        """The first of `predict_json`'s three steps: it checks an input, and splits its text."""
+        passages = read_input(inputs, self._segmenter, self.conventions)
+        if not self._warned_of_language and passages and (text := passages[0].text):
+            self._warned_of_language = is_foreign(text, language := self._srl_model.language)
+            if self._warned_of_language:
+                logger.warning(_FOREIGN, _EXCERPT.repr(text), language)
+        unparsed = any(p.sentence.words and not p.sentence.outside_tree for p in passages)
+        if self._srl_model.needs_tree and unparsed:
+            raise InputError("This model reads a given tree. Give 'tokens' with their 'heads'.")
+        return passages
+
+    def label_passages(self, passages: Sequence[Passage]) -> list[JsonDict]:
+        """The second step: a record for each sentence. They may come from any number of inputs."""
+        sentences = [passage.sentence for passage in passages]
+        results = predict_sentences(
+            self._srl_model, self._reader, sentences, self._precision, self._max_wordpieces
+        )
+        return list(map(self._sentence_record, passages, results))
+
+    def joined(self, inputs: Any, sentences: list[JsonDict]) -> JsonDict:
+        """The third step: an input's record, from those of its sentences."""
+        if is_document(inputs):
+            return _echoed_id(inputs) | {"sentences": sentences}
+        if "error" in sentences[0]:
+            raise InputError(sentences[0]["error"])
+        return _echoed_id(inputs) | sentences[0]
 
     def blank_record(self, item: JsonDict | Instance) -> JsonDict:
         """All of an input's record that needs no model, with the given `predicates` if any."""
         inputs = {} if isinstance(item, Instance) else item
         try:
             passages = (
-                [Passage(sentence_of(item))] if isinstance(item, Instance) else self._read(item)
+                [Passage(sentence_of(item))] if isinstance(item, Instance) else self.passages(item)
             )
         except InputError as error:
-            return _error_record(item, error)
-        record = self._record(inputs, [(own, Sentence(())) for own in passages])
+            return error_record(item, error)
+        record = self.joined(inputs, [self._sentence_record(p, Sentence(())) for p in passages])
         if not is_document(inputs) and (given := passages[0].sentence).frames is not None:
             record["predicates"] = given.predicates
         return record
 
-    def _read(self, inputs: Any) -> list[Passage]:
-        passages = read_input(inputs, self._segmenter, self.conventions)
-        unparsed = any(p.sentence.words and not p.sentence.outside_tree for p in passages)
-        if self._srl_model.needs_tree and unparsed:
-            raise InputError("This model reads a given tree. Give 'tokens' with their 'heads'.")
-        return passages
+    @property
+    def roles(self) -> list[str]:
+        """Those that the model can give."""
+        return [
+            self._spell_role(role) for own in self._srl_model.labels[1:] for role in own.split("|")
+        ]
 
-    def _annotate(self, passages: Sequence[Passage]) -> list[tuple[Passage, Optional[Sentence]]]:
-        for error in filter(None, (passage.error for passage in passages)):
-            logger.warning("%s The document's other sentences are labelled.", error)
-        sentences = [passage.sentence for passage in passages]
-        results = predict_sentences(
-            self._srl_model, self._reader, sentences, self._precision, self._max_wordpieces
-        )
-        return list(zip(passages, results, strict=True))
+    def check_filters(self, maker: RowMaker) -> None:
+        """Refuses a table's filter that needs what this model does not tell."""
+        if maker.verbs_only and not self._srl_model.knows_word_classes:
+            raise ConfigurationError("This model cannot tell verbs from other predicates.")
+        if not maker.auxiliaries and self._srl_model.verb_forms is None:
+            raise ConfigurationError("This model cannot tell auxiliaries from other verbs.")
 
-    def _record(self, inputs: Any, annotated: list[tuple[Passage, Optional[Sentence]]]) -> JsonDict:
-        records = []
-        for passage, result in annotated:
-            if result is None:
-                raise InputError(
-                    "The sentence does not fit in GPU memory. Split it, or use the CPU."
-                )
-            frames = result.frames or ()
-            if self._verbs_only and passage.sentence.frames is None:
-                frames = tuple(frame for frame in frames if frame.pos == "verb")
-            record = sentence_json(passage, frames, self._spell_role, self._space)
-            if is_document(inputs):
-                record |= {"char_start": passage.spans[0][0], "char_end": passage.spans[-1][1]}
-            if passage.error:
-                record["error"] = passage.error
-            records.append(record)
-        return _echoed_id(inputs) | ({"sentences": records} if is_document(inputs) else records[0])
+    def _sentence_record(self, passage: Passage, result: Optional[Sentence]) -> JsonDict:
+        frames = (result and result.frames) or ()
+        if self._verbs_only and passage.sentence.frames is None:
+            frames = tuple(frame for frame in frames if frame.pos == "verb")
+        record = sentence_json(passage, frames, self._spell_role, self._space, self.glossary)
+        if passage.error:
+            record["char_start"], record["char_end"] = passage.spans[0]
+        error = passage.error if result else _OUT_OF_MEMORY
+        return record | {"error": error} if error else record
 
-    def _record_or_error(
-        self, inputs: Any, annotated: list[tuple[Passage, Optional[Sentence]]]
-    ) -> JsonDict:
+    def _warned(self, sentences: list[JsonDict]) -> list[JsonDict]:
+        for error in (own["error"] for own in sentences if "error" in own):
+            logger.warning("%s Other sentences are not affected.", error)
+        return sentences
+
+    def _joined_or_error(self, inputs: Any, sentences: list[JsonDict]) -> JsonDict:
         try:
-            return self._record(inputs, annotated)
+            return self.joined(inputs, sentences)
         except InputError as error:
-            return _reported(inputs, error)
+            return error_record(inputs, error)
 
 
 def _echoed_id(inputs: Any) -> JsonDict:
@@ -175,9 +203,9 @@ def _echoed_id(inputs: Any) -> JsonDict:
 
 def _reported(inputs: Any, error: InputError) -> JsonDict:
     logger.warning("%s The input: %s", error, _EXCERPT.repr(inputs))
-    return _error_record(inputs, error)
+    return error_record(inputs, error)
 
 
-def _error_record(inputs: Any, error: InputError) -> JsonDict:
+def error_record(inputs: Any, error: InputError) -> JsonDict:
     record = _echoed_id(inputs) | {"error": str(error), "words": [], "verbs": []}
     return record | ({"sentences": []} if is_document(inputs) else {})

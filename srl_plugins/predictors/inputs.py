@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
+from numbers import Integral
 from typing import Any
 
 from srl_plugins.corpus import Frame, Sentence, Tree
@@ -33,13 +34,15 @@ class UnreadableLine(dict[str, Any]):
 class Passage:
     """A sentence in the corpus's spelling, with its words' places in the raw text, if any.
 
-    A document's sentence that cannot be labelled has no words, one span, and an `error`.
+    A document's sentence that cannot be labelled has no words, one span, and an `error`. `index`
+    is a sentence's place in its document.
     """
 
     sentence: Sentence
     text: str | None = None
     spans: tuple[Span, ...] = ()
     error: str | None = None
+    index: int = 0
 
     @property
     def words(self) -> list[str]:
@@ -93,16 +96,16 @@ def read_input(inputs: Any, segmenter: Segmenter, conventions: Conventions) -> l
 
     text, sentences = _split(inputs, segmenter)
     passages = []
-    for spans in sentences:
+    for index, spans in enumerate(sentences):
         start, end = (spans[0][0], spans[-1][1]) if spans else (0, 0)
         try:
             _check_sentence(len(spans), end - start, f" at character {start}")
         except InputError as error:
-            passages.append(Passage(Sentence(()), text, ((start, end),), str(error)))
+            passages.append(Passage(Sentence(()), text, ((start, end),), str(error), index))
             continue
         words = tuple(conventions.spell(text, *span) for span in spans)
         sentence = Sentence(words, _given_frames(inputs, len(words)))
-        passages.append(Passage(sentence, text, tuple(spans)))
+        passages.append(Passage(sentence, text, tuple(spans), index=index))
     return passages
 
 
@@ -150,23 +153,23 @@ def _check_sentence(words: int, characters: int, where: str = "") -> None:
         if size > limit:
             raise InputError(
                 f"The sentence{where} has {size:,} {unit}, and the limit is {limit:,}. "
-                "Split it; a 'text' is split at full stops and blank lines."
+                "Split it; a 'text' is split into its sentences."
             )
 
 
 def _list(inputs: dict[str, Any], key: str, kind: type, kind_name: str) -> list[Any]:
-    items = inputs[key]
+    items = inputs[key].tolist() if hasattr(inputs[key], "tolist") else inputs[key]  # an array
     if not isinstance(items, list | tuple) or any(
         not isinstance(item, kind) or isinstance(item, bool) for item in items
     ):
         raise InputError(f"'{key}' must be a list of {kind_name}.")
-    return list(items)
+    return [int(item) for item in items] if kind is Integral else list(items)
 
 
 def _given_frames(inputs: dict[str, Any], length: int) -> tuple[Frame, ...] | None:
     if inputs.get("predicates") is None:
         return None
-    positions = sorted(set(_list(inputs, "predicates", int, "integers")))
+    positions = sorted(set(_list(inputs, "predicates", Integral, "integers")))
     for position in positions:
         if not 0 <= position < length:
             raise InputError(
@@ -182,7 +185,7 @@ def _outside_tree(inputs: dict[str, Any], length: int) -> Tree | None:
         if has_relations:
             raise InputError("'deprels' needs 'heads'.")
         return None
-    heads = _list(inputs, "heads", int, "integers")
+    heads = _list(inputs, "heads", Integral, "integers")
     relations = [UNKNOWN_RELATION] * length
     if has_relations:
         relations = _list(inputs, "deprels", str, "strings")

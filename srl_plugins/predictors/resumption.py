@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 Input = TypeVar("Input")
 _END: Any = object()
+_FILLED = {"verbs", "sentences", "predicates"}
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 # What follows depends on the model, and what comes before on the input alone.
 _FIRST_FRAMES = re.compile(rb'(?<=[^\\]"verbs": \[)')
@@ -95,7 +96,7 @@ def _is_filled_in(record: Any, blank: dict[str, Any], item: Any) -> bool:
     try:
         same = (
             json.dumps(record[key]) == json.dumps(blank[key])
-            for key in blank.keys() - {"verbs", "sentences", "predicates"}
+            for key in (blank.keys() & record.keys() | {"words"} & blank.keys()) - _FILLED
         )
         if not all(same) or any(
             (key in record) != (key in blank) for key in ("id", "error", "sentences")

@@ -2,23 +2,13 @@
 
 from collections.abc import Iterable
 from html import escape
+from pathlib import Path
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family
 
-_STYLE = """
-.srl { font: 15px/2.1 system-ui, sans-serif; overflow-wrap: anywhere; text-align: start }
-.srl section { padding: .5em 0; border-bottom: 1px solid #8884 }
-.srl .sentence { margin: 0; font-weight: 600 }
-.srl .row { display: grid; grid-template-columns: 10em 1fr; gap: .8em; margin: .2em 0 }
-.srl .title { font: 13px/31px ui-monospace, monospace; opacity: .75 }
-.srl mark { color: #1a1a1a; background: #e4e4e4; padding: .2em .4em; border-radius: .3em }
-.srl mark b { font-size: .7em; margin-inline-start: .5em; white-space: nowrap }
-.srl .v { background: #ffe08a } .srl .arg0 { background: #b5dcf7 }
-.srl .arg1 { background: #bfe8c5 } .srl .arg2 { background: #e6cdf2 }
-.srl .differs { outline: 2px solid #d1242f }
-.srl .gold .differs { outline-style: dashed }
-"""
+# The service's page has the same look.
+STYLE = Path(__file__).with_name("frames.css").read_text(encoding="utf-8")
 _LEGEND = (
     "<p>✗ marks what the gold lacks. A gold frame is shown where it differs, "
     "with + on what was missed.</p>"
@@ -34,7 +24,7 @@ def frames_html(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
         f"{''.join(map(_row, frame_rows(sentence, gold)))}</section>"
         for sentence, gold in pairs
     )
-    return f'<style>{_STYLE}</style>\n<div class="srl">{legend}\n{sections}\n</div>'
+    return f'<style>{STYLE}</style>\n<div class="srl">{legend}\n{sections}\n</div>'
 
 
 def frames_page(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
@@ -53,8 +43,9 @@ def frames_page(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
 def _row(row: Row) -> str:
     title = f"gold {row.title}" if row.gold and row.title else row.title
     text = " ".join(_stretch(stretch, row.gold) for stretch in row.stretches)
+    note = f"<small>{escape(row.note)}</small>" if row.note else ""
     return (
-        f'<div class="row{" gold" * row.gold}"><span class="title">{escape(title)}</span>'
+        f'<div class="row{" gold" * row.gold}"><span class="title">{escape(title)}{note}</span>'
         f'<span dir="auto">{text}</span></div>'
     )
 
@@ -63,7 +54,8 @@ def _stretch(stretch: Stretch, gold: bool) -> str:
     if stretch.role is None:
         return escape(stretch.text)
     sign = (" +" if gold else " ✗") * stretch.differs
+    meaning = f"<i>{escape(stretch.meaning)}</i>" if stretch.meaning else ""
     return (
         f'<mark class="{role_family(stretch.role)}{" differs" * stretch.differs}">'
-        f"{escape(stretch.text)}<b>{escape(stretch.role)}{sign}</b></mark>"
+        f"{escape(stretch.text)}<b>{escape(stretch.role)}{sign}</b>{meaning}</mark>"
     )

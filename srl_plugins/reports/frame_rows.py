@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.corpus.role_names import NEGATION
+from srl_plugins.corpus.roles import VERB_ROLES
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,7 @@ class Stretch:
     text: str
     role: str | None = None
     differs: bool = False
+    meaning: str | None = None
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Row:
     title: str
     stretches: list[Stretch]
     gold: bool = False
+    note: str = ""
 
 
 def frame_rows(sentence: Sentence, gold: Sentence | None = None) -> Iterator[Row]:
@@ -45,7 +49,19 @@ def _agree(own: Frame | None, other: Frame) -> bool:
 
 
 def _pieces(frame: Frame | None) -> list[Argument]:
-    return [Argument(frame.predicate, frame.predicate + 1, "V"), *frame.arguments] if frame else []
+    if frame is None:
+        return []
+    return [
+        *(frame.verb_pieces or [Argument(frame.predicate, frame.predicate + 1, "V")]),
+        *frame.arguments,
+    ]
+
+
+def _note(frame: Frame) -> str:
+    """Its meaning, and what else a reader could miss. Only a frame with a meaning has one."""
+    negated = any(argument.role == NEGATION for argument in frame.arguments)
+    facts = frame.meaning, frame.form != "active" and frame.form, negated and "negated"
+    return "; ".join(own for own in facts if own) if frame.meaning else ""
 
 
 def _rows(
@@ -59,18 +75,28 @@ def _rows(
                 break
         else:
             layers.append([piece])
-    title = frame.roleset or words[frame.predicate]
+    title, note = frame.roleset or words[frame.predicate], _note(frame)
     for layer in layers:
         stretches, done = [], 0
         for piece in sorted(layer):
             stretches += [
                 Stretch(" ".join(words[done : piece.start])),
-                Stretch(" ".join(words[piece.start : piece.end]), piece.role, piece not in shared),
+                Stretch(
+                    " ".join(words[piece.start : piece.end]),
+                    piece.role,
+                    _differs(piece, shared),
+                    piece.meaning,
+                ),
             ]
             done = piece.end
         stretches.append(Stretch(" ".join(words[done:])))
-        yield Row(title, [own for own in stretches if own.text or own.role], gold)
-        title = ""
+        yield Row(title, [own for own in stretches if own.text or own.role], gold, note)
+        title = note = ""
+
+
+def _differs(piece: Argument, shared: Sequence[Argument]) -> bool:
+    """No score counts the verb's extent, so it differs only if the other side lacks the frame."""
+    return not shared if piece.role in VERB_ROLES else piece not in shared
 
 
 def role_family(role: str) -> str:

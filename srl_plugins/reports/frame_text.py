@@ -14,10 +14,14 @@ def frames_text(sentence: Sentence, gold: Sentence | None = None) -> str:
     rows = list(frame_rows(sentence, gold))
     titles = [_plain("gold " * row.gold + row.title) for row in rows]
     width = max(map(len, titles), default=0)
-    lines = [
-        f"  {title:{width}}  {' '.join(_stretch(own, row.gold) for own in row.stretches)}"
-        for title, row in zip(titles, rows, strict=True)
-    ]
+    lines = []
+    for title, row in zip(titles, rows, strict=True):
+        lines.append(f"  {title:{width}}  {' '.join(_stretch(s, row.gold) for s in row.stretches)}")
+        if row.note:
+            roles = dict.fromkeys(f"{s.role}: {s.meaning}" for s in row.stretches if s.meaning)
+            lines.append(
+                " " * (width + 4) + colored(_plain(" · ".join([row.note, *roles])), attrs=["dark"])
+            )
     return "\n".join([_plain(" ".join(sentence.words)), *lines])
 
 

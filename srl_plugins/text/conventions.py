@@ -1,6 +1,7 @@
 """How a corpus writes hyphens, brackets and quotes, so that raw text can be made to match it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ PENN_BRACKETS = {
     "}": "-RCB-",
 }
 STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
+ODD_APOSTROPHE = re.compile(r"(?i)[´`ʼ′](?<=[a-z].)(?=(?:t|s|re|ve|ll|d|m)\b)")
 
 # Each mark's spelling where it opens a quotation, and where it closes one.
 _PENN_QUOTES = {
@@ -64,6 +66,13 @@ class Conventions:
     def spell(self, text: str, start: int, end: int) -> str:
         """The word at `text[start:end]`, as the corpus would write it."""
         word = text[start:end]
+        if word.isalnum() and word.isascii():
+            return word
+        if word in ("``", "''") and self.quotes != "penn":
+            return '"' if self.quotes == "literal" else "“”"[word == "''"]
+        if len(word) <= len("n't"):
+            word = ODD_APOSTROPHE.sub("'", f"x{word}")[1:]
+        word = unicodedata.normalize("NFC", word)
         if self.penn_brackets and word in PENN_BRACKETS:
             return PENN_BRACKETS[word]
         if self.quotes == "penn" and word in _PENN_QUOTES:

@@ -90,6 +90,15 @@ class FrameLexicon:
         keys = map(spelling_key, spellings(word, self._language))
         return next((self._forms[key] for key in keys if key in self._forms), [])
 
+    def lemma(self, word: str, roleset: str | None, word_class: str | None) -> str | None:
+        """The lemma of the alias by which the word has this roleset, in this class if possible."""
+        fits = [
+            (own_class != word_class, lemma)
+            for lemma, own_class in self.lemmas(word)
+            if any(name == roleset for name, _ in self._by_lemma[lemma, own_class])
+        ]
+        return min(fits)[1] if fits else None
+
     def entries(self, word: str) -> list[Entry]:
         classes: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
         for lemma, word_class in self.lemmas(word):

@@ -1,14 +1,15 @@
 """Raw text to words and sentences, as character spans."""
 
+import os
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from threading import Lock
 from typing import Any
 
-from srl_plugins.text.conventions import STRAIGHT_QUOTES
-
-Span = tuple[int, int]
+from srl_plugins.text import english
+from srl_plugins.text.conventions import ODD_APOSTROPHE, STRAIGHT_QUOTES
+from srl_plugins.text.sentences import Span, is_leading_abbreviation, split_sentences
+from srl_plugins.text.word_shapes import EMOJI
 
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
 
@@ -23,13 +24,23 @@ _ENGLISH_PREFIX = re.compile(
 _LONG_RUN = re.compile(r"\S{200,}")
 # Treebanks keep these whole: `?!`, `>>`, dates and telephone numbers.
 _UNBROKEN = re.compile(r"[!?]{2,}|<{2,}|>{2,}|\b\d+(-\d+){2,}\b|\b\d{3}-\d{4}\b")
-_SENTENCE_END = re.compile(r"[.!?…。！？]+")
-_CLOSING = re.compile(r"""["'”’»)\]}」』）]+""")
-_PARAGRAPH_BREAK = re.compile(r"(\r?\n|\r(?!\n))\s*[\r\n]|[\f\u2029]")
+# Cut out before spaCy sees them: emoji, the treebanks' quotes, hashtags, and a citation's bracket.
+_APART = re.compile(rf"{EMOJI.pattern}|``|(?<!')''(?!')|(?<![\w/&#])#[^\W\d_]\w*|(?<=\S)\[(?=\d)")
+# A long text is split a part at a time, so that other threads get their turn.
+_PART = re.compile(r".{1,5000}\S*")
+_COMBINING = re.compile("[\u0300-\u036f]")
+_SHOUTED_CLITIC = re.compile(r"\b(?:[A-Z]{1,8}(?:N'?T|'(?:S|RE|VE|LL|D|M))|CANNOT)\b")
+_ABBREVIATION = re.compile(r"\b([A-Za-z]{1,6})\.(?= +(\w))")
 # spaCy remembers every word that it has seen, so it is replaced before a long stream fills memory.
 _REMEMBERED_WORDS = 100_000
 # spaCy's tokenizers fill a cache as they go, and are not safe to share among threads.
 _TOKENIZING = Lock()
+if hasattr(os, "register_at_fork"):  # a child would inherit the lock of a thread that it lacks
+    os.register_at_fork(
+        before=_TOKENIZING.acquire,
+        after_in_parent=_TOKENIZING.release,
+        after_in_child=_TOKENIZING.release,
+    )
 
 
 class SegmentationError(ValueError):
@@ -44,19 +55,28 @@ class Segmenter:
         self._split_hyphens = split_hyphens
         self._tokenizer: Any = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_tokenizer": None}
+
     def words(self, text: str) -> list[Span]:
         if not text.strip():
             return []
-        # The stand-ins have the length of what they replace, so the offsets hold.
-        plain = re.sub(r"\s", " ", text.translate(STRAIGHT_QUOTES))
+        plain = _stand_ins(text)
         if self._language not in UNSPACED_LANGUAGES:
             plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
-        with _TOKENIZING:
-            spans = [(t.idx, t.idx + len(t)) for t in self._spacy()(plain) if plain[t.idx] != " "]
-        return self._join_hyphens(text, _join_unbroken(text, spans))
+        apart = [match.span() for match in _APART.finditer(plain)]
+        if apart:
+            plain = _APART.sub(lambda match: " " * len(match[0]), plain)
+        spans: list[Span] = []
+        for part in _PART.finditer(plain):
+            with _TOKENIZING:
+                found = ((part.start() + t.idx, len(t)) for t in self._spacy()(part[0]))
+                spans += [(start, start + size) for start, size in found if plain[start] != " "]
+        spans = _join_unbroken(text, sorted(spans + apart) if apart else spans, self._language)
+        return _with_stop_apart(text, self._join_hyphens(text, spans))
 
     def sentences(self, text: str) -> Iterator[list[Span]]:
-        return split_sentences(text, self.words(text))
+        return (_with_stop_apart(text, own) for own in split_sentences(text, self.words(text)))
 
     def _join_hyphens(self, text: str, spans: list[Span]) -> list[Span]:
         joined: list[Span] = []
@@ -91,31 +111,33 @@ class Segmenter:
         return self._tokenizer
 
 
-def split_sentences(text: str, spans: list[Span]) -> Iterator[list[Span]]:
-    """Breaks at blank lines, and after a full stop unless a lower-case word follows.
-
-    Unlike spaCy's sentencizer, it leaves an opening quote to the sentence that it opens.
-    """
-    first, ended = 0, False
-    for index, ((start, end), following) in enumerate(pairwise(spans), start=1):
-        word, next_word = text[start:end], text[slice(*following)]
-        ended = bool(_SENTENCE_END.fullmatch(word) or (ended and _CLOSING.fullmatch(word)))
-        attached = end == following[0] and (
-            _CLOSING.fullmatch(next_word) or _SENTENCE_END.fullmatch(next_word)
-        )
-        continues = attached or next_word[0].islower() or next_word in ",;:"
-        if (ended and not continues) or _PARAGRAPH_BREAK.search(text, end, following[0]):
-            yield spans[first:index]
-            first, ended = index, False
-    if spans:
-        yield spans[first:]
+def _stand_ins(text: str) -> str:
+    """Text that spaCy splits well. Each stand-in has the length of what it replaces."""
+    plain = re.sub(r"\s", " ", text)
+    if not text.isascii():
+        plain = _COMBINING.sub("x", plain.translate(STRAIGHT_QUOTES))
+    return _SHOUTED_CLITIC.sub(lambda word: word[0].lower(), ODD_APOSTROPHE.sub("'", plain))
 
 
-def _join_unbroken(text: str, spans: list[Span]) -> list[Span]:
+def _with_stop_apart(text: str, spans: list[Span]) -> list[Span]:
+    """At a sentence's end, the dot of `plan B.` is no part of the letter."""
+    start, end = spans[-1] if len(spans) > 1 else (0, 0)
+    if end - start == 2 and text[start].isalpha() and text[start + 1] == ".":
+        return [*spans[:-1], (start, start + 1), (start + 1, end)]
+    return spans
+
+
+def _join_unbroken(text: str, spans: list[Span], language: str) -> list[Span]:
     inside = {i for run in _UNBROKEN.finditer(text) for i in range(run.start() + 1, run.end())}
+    for match in _ABBREVIATION.finditer(text) if language == "en" else ():
+        numbered = (
+            match[2].isdigit() and match[1].istitle() and match[1].lower() in english.NUMBERED
+        )
+        if numbered or match[1] == "al" or is_leading_abbreviation(match[1]):
+            inside.add(match.end(1))
     joined: list[Span] = []
     for start, end in spans:
-        if start in inside:
+        if start in inside and joined:
             start = joined.pop()[0]
         joined.append((start, end))
     return joined

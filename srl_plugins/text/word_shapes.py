@@ -4,9 +4,12 @@ import re
 
 SHAPES = ("other", "lower", "Capitalised", "UPPER", "miXed")
 
-# Pictographs, dingbats and flags, with the marks that colour and join them.
-_EMOJI = re.compile(
-    "[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff\ufe0f\u200d\u20e3]+"
+_PICTURE = "[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff]"
+_STYLE = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+# A flag, a keycap, or pictures with the marks that colour and join them.
+EMOJI = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}|[0-9#*]\ufe0f?\u20e3"
+    f"|(?:{_PICTURE}|[\xa9-\u3299](?=\ufe0f)){_STYLE}*(?:\u200d{_PICTURE}{_STYLE}*)*"
 )
 
 
@@ -20,4 +23,4 @@ def shape(word: str) -> int:
 
 
 def is_emoji(word: str) -> bool:
-    return not word.isascii() and _EMOJI.fullmatch(word) is not None
+    return not word.isascii() and not EMOJI.sub("", word)

@@ -8,6 +8,7 @@ import sys
 import time
 from unittest import mock
 
+import pandas
 import psutil
 import pytest
 from allennlp.common.checks import ConfigurationError
@@ -106,3 +107,16 @@ def test_a_missing_extra_is_named():
         pytest.raises(ConfigurationError, match="pip inst"),
     ):
         BulkJob("model.tar.gz", "in", "out").run()
+
+
+@pytest.mark.slow
+def test_a_table_has_the_rows_of_srl_label(start, archive_of, tmp_path):
+    lines = (json.dumps({"id": f"s{n}", "text": text}) + "\n" for n, text in enumerate(SENTENCES))
+    (tmp_path / "in/a.jsonl").write_text("".join(lines))
+    assert start("--workers", "1", "--table", "csv").wait(300) == 0
+    options = "--model", archive_of("mixture"), "--output-file", tmp_path / "all.csv"
+    allennlp("srl-label", tmp_path / "in", *options)
+    (shard,) = tmp_path.glob("out/*.csv")
+    pandas.testing.assert_frame_equal(
+        *map(pandas.read_csv, (shard, tmp_path / "all.csv")), atol=1e-4
+    )

@@ -1,3 +1,4 @@
+import json
 import pickle
 import shutil
 from unittest import mock
@@ -64,9 +65,59 @@ def test_frames_survive_a_docbin(nlp):
 
 
 def test_a_saved_pipeline_stands_alone(archive_of, tmp_path):
-    pipeline(shutil.copy(archive_of("span_joint"), tmp_path)).to_disk(tmp_path / "saved")
+    pipeline(shutil.copy(archive_of("span_joint"), tmp_path), "sentencizer").to_disk(
+        tmp_path / "saved"
+    )
     (tmp_path / "model.tar.gz").unlink()
     loaded = spacy.load(tmp_path / "saved")
     assert summary(loaded(TEXT)._.srl_frames)[-1] == HUNT
     loaded.to_disk(tmp_path / "saved")
     assert summary(pickle.loads(pickle.dumps(loaded))(TEXT)._.srl_frames)[-1] == HUNT
+
+
+def merged(doc):
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:4])
+    return doc
+
+
+CHANGES = {
+    "merging": merged,
+    "joining": lambda doc: Doc.from_docs([doc.copy(), doc]),
+    "cutting": lambda doc: list(doc.sents)[-1].as_doc(),
+    "JSON": lambda doc: Doc(spacy.blank("en").vocab).from_json(
+        json.loads(json.dumps(doc.to_json()))
+    ),
+    "bytes": lambda doc: Doc(spacy.blank("en").vocab).from_bytes(doc.to_bytes()),
+    "pickling": lambda doc: pickle.loads(pickle.dumps(doc)),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_frames_survive(change, archive_of):
+    doc = CHANGES[change](pipeline(archive_of("span_framed"))(TEXT))
+    last = doc._.srl_frames[-1]
+    assert summary([last]) == [HUNT]
+    assert (last.meaning, last.role_meanings, last.heads[1].text) == (
+        "chase as prey",
+        ("hunter", "prey"),
+        "mice",
+    )
+
+
+def test_its_sentences_are_set_and_their_frames_are_read_once(nlp):
+    doc = nlp(TEXT)
+    with mock.patch("srl_plugins.integrations._spacy_frames._frames_in") as reading:
+        assert [len(own._.srl_frames) for own in doc.sents] == [1, 1]
+    assert not reading.called
+
+
+def test_a_bad_archive_is_refused_at_once(tmp_path):
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        pipeline(tmp_path / "nowhere", "sentencizer")
+
+
+def test_worker_processes_do_not_load_the_model_again(nlp):
+    with mock.patch("srl_plugins.load", side_effect=AssertionError):
+        docs = list(nlp.pipe([TEXT] * 2, n_process=2, batch_size=1))
+    assert [summary(doc._.srl_frames)[-1] for doc in docs] == [HUNT] * 2

@@ -4,11 +4,12 @@ A frame's roles are its `arguments` or, without that key, as in allennlp-models'
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from srl_plugins.corpus.files import Block, CorpusError
 from srl_plugins.corpus.formats.json_lines import parse_lines
-from srl_plugins.corpus.roles import Spelling, long_role
+from srl_plugins.corpus.roles import VERB_ROLES, Spelling, long_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
 
 NAME = "predictions"
@@ -73,14 +74,24 @@ def _frame(verb: Any, words: list[str]) -> Frame:
         raise ValueError(
             f"the 'tags' and 'arguments' of {words[index]!r} disagree; delete the outdated key"
         )
-    return Frame.of_pieces(index, arguments, verb.get("roleset"))
+    pieces = [span for span in tagged or () if span.role in VERB_ROLES]
+    has_particle = sum(span.end - span.start for span in pieces) > 1
+    frame = Frame.of_pieces(index, arguments + pieces * has_particle, verb.get("roleset"))
+    form = "auxiliary" if verb.get("auxiliary") else _text(verb, "voice")
+    return replace(frame, form=form, meaning=_text(verb, "meaning"))
+
+
+def _text(record: dict[str, Any], key: str) -> str | None:
+    return record[key] if isinstance(record.get(key), str) else None
 
 
 def _argument(argument: Any, length: int) -> Argument:
     match argument:
         case {"role": str(role), "start": int(start), "end": int(end)}:
             if role and 0 <= start < end <= length:
-                return Argument(start, end, long_role(role))
+                return Argument(
+                    start, end, long_role(role), meaning=_text(argument, "role_meaning")
+                )
     raise ValueError(f"{argument} needs a 'role', and a 'start' and 'end' within {length} words")
 
 
@@ -101,6 +112,6 @@ def _tagged_spans(tags: Any, length: int) -> list[Argument]:
 
 def _agree(tagged: list[Argument], arguments: list[Argument]) -> bool:
     """Tags show every argument but those that overlap another."""
-    return all(span.role == "V" or span in arguments for span in tagged) and all(
+    return all(span.role in VERB_ROLES or span in arguments for span in tagged) and all(
         any(a.start < span.end and span.start < a.end for span in tagged) for a in arguments
     )

@@ -104,8 +104,11 @@ class PretrainedEncoder(TokenEmbedder):
         self._output_dim: int = config.hidden_size
         self.has_int8 = is_bert(config)
         self._packed: dict[str, PackedBert] = {}
-        self.register_load_state_dict_post_hook(lambda module, _: module._packed.clear())
+        self.register_load_state_dict_post_hook(_forget_packed)
         self.train()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_packed": {}}  # they suit this processor alone
 
     def get_output_dim(self) -> int:
         return self._output_dim
@@ -183,3 +186,7 @@ class PretrainedEncoder(TokenEmbedder):
         if mixed:
             return torch.cat(output.hidden_states[-self._layers :], dim=-1)
         return output.last_hidden_state
+
+
+def _forget_packed(encoder: PretrainedEncoder, _keys: object) -> None:
+    encoder._packed.clear()

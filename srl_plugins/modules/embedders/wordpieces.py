@@ -102,6 +102,10 @@ class WordpieceIndexer(TokenIndexer):
             raise ConfigurationError(f"max_length must be from {specials + 1} to {limit}.")
         self._window = (max_length or limit) - specials
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._tokenizer.encode_special_tokens = True  # a tokenizer's pickle forgets it
+
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """The tokenizer has its own vocabulary."""
 

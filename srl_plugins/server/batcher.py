@@ -1,0 +1,113 @@
+"""One thread that owns the model, and labels together whatever is waiting for it."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+logger = logging.getLogger(__name__)
+
+# In words. A batch of this size takes a CPU about a quarter of a second.
+BATCH_SIZE = 1000
+
+
+@dataclass(eq=False)
+class _Job:
+    parts: Sequence[Any]
+    future: Future[list[Any]] = field(default_factory=Future)
+    results: list[Any] = field(default_factory=list)
+    taken: int = 0
+
+
+class Batcher:
+    """Jobs take turns to put a part into each batch, so a long one holds up no short one.
+
+    It never waits for a batch to fill: what arrives during one batch makes up the next.
+
+    Args:
+        label: from a batch of parts to their results.
+        size_of: a part's share of `BATCH_SIZE`.
+        on_batch: is told how many parts each batch has.
+    """
+
+    def __init__(
+        self,
+        label: Callable[[list[Any]], list[Any]],
+        size_of: Callable[[Any], int],
+        on_batch: Callable[[int], object] = lambda _: None,
+    ) -> None:
+        self._label, self._size_of, self._on_batch = label, size_of, on_batch
+        self._jobs: deque[_Job] = deque()
+        self._changed = threading.Condition()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._work, name="labeller", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Returns once every job that was submitted has ended."""
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+        self._thread.join()
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def submit(self, parts: Sequence[Any]) -> Future[list[Any]]:
+        """The results, in order. Cancelling the future drops the parts that are still waiting."""
+        job = _Job(parts)
+        if not parts:
+            job.future.set_result([])
+            return job.future
+        with self._changed:
+            self._jobs.append(job)
+            self._changed.notify()
+        return job.future
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._jobs or self._stopping)
+                if not self._jobs:
+                    return
+                batch = self._next_batch()
+            if batch:
+                self._on_batch(len(batch))
+                self._run(batch)
+
+    def _next_batch(self) -> list[tuple[_Job, Any]]:
+        batch, size = [], 0
+        while self._jobs and size < BATCH_SIZE:
+            job = self._jobs.popleft()
+            if not job.future.done():
+                batch.append((job, part := job.parts[job.taken]))
+                size += max(1, self._size_of(part))
+                job.taken += 1
+                if job.taken < len(job.parts):
+                    self._jobs.append(job)
+        return batch
+
+    def _run(self, batch: list[tuple[_Job, Any]]) -> None:
+        jobs = list(dict.fromkeys(job for job, _ in batch))
+        try:
+            results = self._label([part for _, part in batch])
+        except Exception as error:
+            for job in jobs:  # one job's fault must not fail the others
+                if len(jobs) > 1:
+                    self._run([pair for pair in batch if pair[0] is job])
+                else:
+                    with suppress(InvalidStateError):
+                        job.future.set_exception(error)
+            return
+        for (job, _), result in zip(batch, results, strict=True):
+            job.results.append(result)
+        for job in (own for own in jobs if len(own.results) == len(own.parts)):
+            with suppress(InvalidStateError):  # it was cancelled meanwhile
+                job.future.set_result(job.results)

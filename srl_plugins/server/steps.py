@@ -1,0 +1,59 @@
+"""A predictor's work in three steps, of which only the second needs the model."""
+
+from typing import Any
+
+from allennlp.common.util import sanitize
+from allennlp.predictors import Predictor
+
+from srl_plugins.garbage import collector_paused
+from srl_plugins.predictors import FramesPredictor, InputError
+from srl_plugins.predictors.batches import input_characters
+
+_CHARACTERS_PER_WORD = 5
+
+
+class Steps:
+    """For any predictor. An input is one part."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+
+    def split(self, item: Any) -> list[Any]:
+        if not isinstance(item, dict):
+            raise InputError("The input is not a JSON object.")
+        return [item]
+
+    def size_of(self, part: Any) -> int:
+        return input_characters(part) // _CHARACTERS_PER_WORD
+
+    def label(self, parts: list[Any]) -> list[Any]:
+        try:
+            return sanitize(self.predictor.predict_batch_json(parts))
+        except KeyError as error:
+            raise InputError(f"The input lacks the key {error}.") from error
+
+    def join(self, item: Any, results: list[Any]) -> dict[str, Any]:
+        return results[0]
+
+
+class SentenceSteps(Steps):
+    """For our predictors. Each sentence is a part, so a document can span many batches."""
+
+    predictor: FramesPredictor
+
+    def split(self, item: Any) -> list[Any]:
+        return self.predictor.passages(item)
+
+    def size_of(self, part: Any) -> int:
+        return len(part.sentence.words)
+
+    @collector_paused()
+    def label(self, parts: list[Any]) -> list[Any]:
+        return self.predictor.label_passages(parts)
+
+    def join(self, item: Any, results: list[Any]) -> dict[str, Any]:
+        return self.predictor.joined(item, results)
+
+
+def steps_of(predictor: Predictor) -> Steps:
+    return (SentenceSteps if isinstance(predictor, FramesPredictor) else Steps)(predictor)

@@ -1,0 +1,27 @@
+"""The kinds of table, by their files' names."""
+
+from pathlib import Path
+
+FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".xlsx": "excel",
+    ".parquet": "parquet",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+}
+FORMATS = tuple(dict.fromkeys(FORMAT_OF_SUFFIX.values()))
+TEXT_SUFFIXES = (".txt", ".text", ".md", "")
+OTHER_DOCUMENTS = (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".json")
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and before that of any compression."""
+    return (Path(path.stem) if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
+
+
+def format_of(path: Path) -> str | None:
+    return FORMAT_OF_SUFFIX.get(suffix_of(path))

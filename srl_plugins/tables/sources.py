@@ -1,0 +1,83 @@
+"""Each kind of table file as a header and a stream of rows."""
+
+import json
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from more_itertools import spy
+
+from srl_plugins.corpus import CorpusError
+from srl_plugins.corpus.decoding import text_lines
+from srl_plugins.tables.delimited import delimited_rows
+
+# A row is its cells by column, or the reason why it has none.
+Cells = dict[str, Any] | str
+Table = tuple[list[str], Iterator[Cells]]
+
+_ROWS_AT_A_TIME = 1024
+_SAMPLED_LINES = 100
+
+
+def delimited_table(stream: IO[bytes], encoding: str | None, delimiter: str | None) -> Table:
+    return _with_header(delimited_rows(text_lines(stream, encoding), delimiter))
+
+
+def excel_table(path: Path, sheet: str | None) -> Table:
+    """A formula gives the value that the spreadsheet last showed."""
+    import openpyxl
+
+    try:
+        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
+    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError) as error:
+        raise CorpusError(f"{path} is no Excel workbook ({error}).") from None
+    if sheet is not None and sheet not in book.sheetnames:
+        raise CorpusError(f"{path} has no sheet {sheet!r}, only {', '.join(book.sheetnames)}.")
+    chosen = book.worksheets[0] if sheet is None else book[sheet]
+    chosen.reset_dimensions()  # some programs store wrong ones
+
+    def rows() -> Iterator[Sequence[Any]]:
+        yield from chosen.iter_rows(values_only=True)
+        book.close()
+
+    return _with_header(rows())
+
+
+def parquet_table(path: Path) -> Table:
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
+    except pyarrow.ArrowException as error:
+        raise CorpusError(f"{path} is no Parquet file ({error}).") from None
+    batches = file.iter_batches(_ROWS_AT_A_TIME)
+    return file.schema_arrow.names, (row for batch in batches for row in batch.to_pylist())
+
+
+def json_lines_table(stream: IO[bytes], encoding: str | None) -> Table:
+    """Its columns are the keys of its first lines."""
+    rows = (_json_row(line) for line in text_lines(stream, encoding) if line.strip())
+    first, rows = spy(rows, _SAMPLED_LINES)  # type: ignore[assignment]
+    return list({key: None for row in first if isinstance(row, dict) for key in row}), rows
+
+
+def _json_row(line: str) -> Cells:
+    try:
+        row = json.loads(line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return "The line is not JSON."
+    return row if isinstance(row, dict) else "The line is not a JSON object."
+
+
+def _with_header(rows: Iterable[Sequence[Any]]) -> Table:
+    rows = iter(rows)
+    first = next((row for row in rows if any(row)), ())
+    header = ["" if cell is None else str(cell).removeprefix("\ufeff").strip() for cell in first]
+
+    def cells(row: Sequence[Any]) -> Cells:
+        if any(cell not in (None, "") for cell in row[len(header) :]):
+            return f"It has {len(row)} cells, and the header {len(header)}. Quote the text."
+        return dict(zip(header, row, strict=False))
+
+    return header, map(cells, rows)

@@ -1,0 +1,117 @@
+"""Rows to CSV, TSV, Excel, Parquet or JSON lines, a few at a time."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import IO, Any
+
+from more_itertools import chunked, ichunked
+
+from srl_plugins.tables.rows import COLUMNS, Row
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+_EXCEL_ROWS = 1_048_575
+_PARQUET_ROWS = 8192
+
+
+def write_table(
+    file: IO[bytes],
+    format: str,
+    columns: Sequence[str],
+    rows: Iterable[Row],
+    types: Mapping[str, type] | None = None,
+) -> None:
+    """`format` is `csv`, `tsv`, `excel`, `parquet` or `jsonl`. A missing cell is left empty.
+
+    In Parquet, a column that is neither ours nor in `types` holds text.
+    """
+    cells = (list(map(row.get, columns)) for row in rows)
+    if format == "excel":
+        _write_excel(file, columns, cells)
+    elif format == "parquet":
+        kinds = {**COLUMNS, **(types or {})}
+        _write_parquet(file, {name: kinds.get(name, str) for name in columns}, cells)
+    elif format == "jsonl":
+        for row in cells:
+            line = json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=str)
+            file.write(f"{line}\n".encode())
+    else:
+        _write_delimited(file, columns, cells, "\t" if format == "tsv" else ",")
+
+
+def _write_delimited(
+    file: IO[bytes], columns: Sequence[str], rows: Iterable[list[Any]], delimiter: str
+) -> None:
+    # Without the byte order mark, Excel takes UTF-8 for the system's old encoding.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    writer = csv.writer(text, delimiter=delimiter)
+    writer.writerow(map(_not_a_formula, columns))
+    carried = [place for place, name in enumerate(columns) if name not in COLUMNS or name == "id"]
+    for row in rows:
+        guarded = [
+            f"'{cell}" if type(cell) is str and cell.startswith(_FORMULA_STARTS) else cell
+            for cell in row
+        ]
+        for place in carried:
+            if isinstance(row[place], str) and _NEGATIVE_NUMBER.fullmatch(row[place]):
+                guarded[place] = row[place]
+        writer.writerow(guarded)
+    text.detach()
+
+
+def _not_a_formula(cell: str) -> str:
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _write_excel(file: IO[bytes], columns: Sequence[str], rows: Iterable[list[Any]]) -> None:
+    """Rows beyond a sheet's limit go on in another sheet."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook(write_only=True)
+
+    def as_cell(sheet: Any, value: Any) -> Any:
+        if value is None or isinstance(value, int | float):
+            return value
+        text = ILLEGAL_CHARACTERS_RE.sub(" ", _as_text(value))
+        if not text.startswith(("=", "#")):
+            return text
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"
+        return cell
+
+    def add_sheet(part: Iterable[list[Any]]) -> None:
+        sheet = book.create_sheet("frames")
+        sheet.freeze_panes = "A2"
+        sheet.append([as_cell(sheet, name) for name in columns])
+        for row in part:
+            sheet.append([as_cell(sheet, value) for value in row])
+
+    for part in ichunked(rows, _EXCEL_ROWS):
+        add_sheet(part)
+    if not book.worksheets:
+        add_sheet(())
+    book.save(file)
+
+
+def _write_parquet(file: IO[bytes], types: Mapping[str, type], rows: Iterable[list[Any]]) -> None:
+    import pyarrow.parquet
+
+    arrow = {int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_()}
+    schema = pyarrow.schema({name: arrow.get(own, pyarrow.string()) for name, own in types.items()})
+    with pyarrow.parquet.ParquetWriter(file, schema) as writer:
+        for some in chunked(rows, _PARQUET_ROWS):
+            columns = (
+                cells if kind in arrow else [None if c is None else _as_text(c) for c in cells]
+                for kind, cells in zip(types.values(), zip(*some, strict=True), strict=True)
+            )
+            writer.write_table(pyarrow.table(dict(zip(types, columns, strict=True)), schema))
+
+
+def _as_text(value: Any) -> str:
+    is_nested = isinstance(value, dict | list)
+    return json.dumps(value, ensure_ascii=False, default=str) if is_nested else str(value)

@@ -1,0 +1,112 @@
+"""Where sentences end: at punctuation that no abbreviation explains, and at some line ends."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from srl_plugins.text import english
+from srl_plugins.text.lines import line_breaks
+from srl_plugins.text.word_shapes import EMOJI
+
+Span = tuple[int, int]
+
+# An ending takes along its closing marks, citations and smileys.
+_ENDING = re.compile(
+    r"(?P<mark>[.!?…。！？]+)"
+    r"""(?P<closing>(?:["'”’»)\]}」』）]| (?:''|”)(?=\s|$))*)"""
+    r"(?P<citation>(?: ?\[(?:\d[\d,;–\- ]{0,20}|[a-z]|\w{1,20} needed)\]|[⁰¹²³⁴-⁹]+)*)"
+    rf"(?: ?(?:{EMOJI.pattern}|[:;]-?[()DP](?!\w)))*"
+)
+_WORD_BEFORE = re.compile(r"(?:([^\s(\[]+)\s+)?[(\[\"'“‘]*((?:\w[\w.]*)?\w|°)?$")
+_WORD_AFTER = re.compile(r"""\s*(?P<opening>[\s"'“‘`«(\[¿¡*_]{0,6})(?P<word>\w+|\S)(?P<dot>\.)?""")
+_ITEM_NUMBER = re.compile(r"[(§]?\s?(\d{1,3}(\.\d{1,3})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
+_NUMBER = re.compile(r"[A-Z]?\d\w*|[IVX]{2,}|[§#$]")
+_ACRONYM = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]")
+_NEARBY = 40
+
+
+def split_sentences(text: str, spans: list[Span]) -> Iterator[list[Span]]:
+    """Groups the spans of a text's words into sentences. No word is cut."""
+    if not spans:
+        return
+    index_of_end = {end: index for index, (_, end) in enumerate(spans, start=1)}
+    lines = ((place, None) for place in line_breaks(text))
+    endings = ((match.end(), match) for match in _ENDING.finditer(text))
+    first = 0
+    for place, ending in sorted(chain(lines, endings), key=lambda pair: pair[0]):
+        index = index_of_end.get(place, first)
+        if first < index < len(spans) and (not ending or _ends(text, spans[first][0], ending)):
+            yield spans[first:index]
+            first = index
+    yield spans[first:]
+
+
+def _ends(text: str, start: int, ending: re.Match[str]) -> bool:
+    """Whether the sentence that began at `start` stops here."""
+    mark, after = ending["mark"], _WORD_AFTER.match(text, ending.end())
+    if not after or after["word"] in ",;:.)!?" or _in_brackets(text, start, ending):
+        return False
+    if after.end() == len(text) and after["word"] in "\"'“”":
+        return False
+    if not mark.isascii() and mark != "…":
+        return True
+    following = after["word"]
+    opens = following.lower() in english.FIRST_WORDS and not after["dot"]
+    in_lower_case = text[start : start + _NEARBY].lstrip("\"'“(")[:1].islower()
+    if mark == "." and ending["closing"] in ("", "]") and not ending["citation"]:
+        return _full_stop_ends(text, start, ending.start(), after, opens, in_lower_case)
+    if following.islower():
+        plain = not ending["closing"] and mark[-1] in "?!"
+        return (plain and (in_lower_case or opens)) or (in_lower_case and mark == "." and opens)
+    if mark[-1] in "?!" and ending["closing"]:
+        return not _names_speaker(text, after) and following not in "-–—"
+    return mark == "." or mark[-1] in "?!" or (following != "I" and following[0].isupper())
+
+
+def _full_stop_ends(
+    text: str, start: int, stop: int, after: re.Match[str], opens: bool, in_lower_case: bool
+) -> bool:
+    before = _WORD_BEFORE.search(text, max(start, stop - _NEARBY), stop)
+    earlier, word = (before[1] or "", before[2] or "") if before else ("", "")
+    key, following = word.lower(), after["word"]
+    at_start = stop - start < _NEARBY and _ITEM_NUMBER.fullmatch(text, start, stop)
+    if at_start or (earlier.endswith((":", ";")) and word.isdigit() and len(word) < 3):
+        return False
+    if is_leading_abbreviation(word) and not (key in english.ALSO_WORDS and opens):
+        return False
+    if key in english.NUMBERED and _NUMBER.fullmatch(following) and (key, word) != ("no", "no"):
+        return False
+    starts = opens and (in_lower_case or not following.islower())
+    if len(word) == 1 and word.isalpha():
+        is_label = earlier.lower() in english.LETTERED or earlier[-1:].isdigit()
+        return starts or (is_label and (in_lower_case or not following.islower()))
+    if key in english.TRAILING or _ACRONYM.fullmatch(word):
+        return starts and (following != "I" or key not in ("al", "st"))
+    if following.islower() and following.isalpha():
+        return key != "etc" and (in_lower_case or opens)
+    return key != "etc" or (following[0].isupper() and "(" not in after["opening"])
+
+
+def is_leading_abbreviation(word: str) -> bool:
+    key = word.lower()
+    is_word = (key == word and key in english.ALSO_WORDS) or word in ("V", "CA")
+    return key in english.LEADING and not is_word
+
+
+def _in_brackets(text: str, start: int, ending: re.Match[str]) -> bool:
+    """Whether the mark belongs to a short aside, which began within the sentence."""
+    opened = text.rfind("(", max(start + 1, ending.start() - 2 * _NEARBY), ending.start())
+    if opened < 0 or ")" in text[opened : ending.start()]:
+        return False
+    if ")" in ending["closing"]:
+        return ending["mark"] != "." and ending.start() - opened < len("(really?")
+    return ")" in text[ending.end() : ending.end() + _NEARBY].partition("(")[0]
+
+
+def _names_speaker(text: str, after: re.Match[str]) -> bool:
+    """As in `"Who rang?" Ines asked.`"""
+    word = after["word"]
+    if after["opening"] or (word.lower() in english.FIRST_WORDS and word != "I"):
+        return False
+    clause = re.split(r"[,;:!?\"“]", text[after.start("word") : after.end() + _NEARBY])[0]
+    return not english.SPEECH_VERBS.isdisjoint(re.findall(r"\w+", clause.lower())[1:4])

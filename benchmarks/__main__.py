@@ -4,7 +4,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from benchmarks import commands, prediction, ready_model, scoring, training
+from benchmarks import commands, prediction, products, ready_model, scoring, splitting, training
 from benchmarks.setting import MODELS, Setting
 from srl_plugins.reports.rendering import render_tables
 
@@ -12,6 +12,10 @@ SECTIONS = {
     "prediction": prediction.speed,
     "accuracy": prediction.accuracy,
     "ready": ready_model.scores,
+    "splitting": splitting.errors,
+    "sharing": products.sharing,
+    "table": products.table,
+    "service": products.service,
     "training": training.against_srl_bert,
     "models": training.every_model,
     "frozen": training.frozen_encoder,

@@ -29,7 +29,7 @@ def start_up(setting: Setting) -> Iterator[Table]:
     commands = {floor: [sys.executable, "-c", _LOAD_ENCODER, setting.encoder, str(setting.device)]}
     commands |= {model: _predict(setting, model, _ONE_SENTENCE) for model in setting.models}
     rounds = [
-        {name: _run(command)[0] for name, command in commands.items()}
+        {name: run_command(command)[0] for name, command in commands.items()}
         for _ in tqdm(range(ROUNDS), "Start-up")
     ]
     times = {name: median(own[name] for own in rounds) for name in commands}
@@ -49,7 +49,7 @@ def scaling(setting: Setting) -> Iterator[Table]:
     rows = []
     for model in tqdm(setting.models, "Scaling"):
         (start, _), (short_time, short_gb), (long_time, long_gb), (_, sentence_gb) = (
-            _run(_predict(setting, model, inputs))
+            run_command(_predict(setting, model, inputs))
             for inputs in (_ONE_SENTENCE, stream[:_SHORT_STREAM], stream, long)
         )
         time_ratio = (long_time - start) / (short_time - start)
@@ -77,7 +77,7 @@ def _predict(setting: Setting, model: str, inputs: Sequence[dict[str, Any]]) -> 
     ]
 
 
-def _run(command: list[str]) -> tuple[float, float]:
+def run_command(command: list[str]) -> tuple[float, float]:
     """Seconds, and peak GB."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -64,6 +64,10 @@ class Setting:
         corpus = self.evaluated("srl.corpora.ewt_spans" if spans else "srl.corpora.ewt")
         return corpus["dev"].replace("-dev.conll", f"-{split}.conll")
 
+    def treebank(self, split: str) -> str:
+        dev = self.evaluated("srl.corpora.ewt_spans.treebanks.ud.dev")
+        return dev.replace("-dev.conll", f"-{split}.conll")
+
     def corpus(self, spans: bool, split: str) -> list[Sentence]:
         return list(read_location(self.location(spans, split)))
 

@@ -9,6 +9,8 @@ from unittest import mock
 import pytest
 from allennlp.commands import parse_args
 
+from srl_plugins.corpus import read_corpus
+from tests import reference
 from tests.data import ROOT
 from tests.runs import allennlp
 
@@ -16,7 +18,8 @@ PAGES = [str(path.relative_to(ROOT)) for path in [ROOT / "README.md", *ROOT.glob
 # These need a corpus, a download or a file of the reader's, or take minutes.
 NOT_QUICK = re.compile(
     r"\b(ARCHIVE|BASELINE|CONFIG|GOLD|MODEL|SRL_\w+)\b|training_config/|data/ewt|runs/(?!tiny)"
-    r"|srl-(bulk|experiment)|inputs\.jsonl|srl-convert frames| model\.tar\.gz| dev\.conll05"
+    r"|srl-(bulk|experiment)|allennlp serve|articles/|posts\."
+    r"|inputs\.jsonl|srl-convert frames| model\.tar\.gz| dev\.conll05"
 )
 
 
@@ -55,3 +58,20 @@ def test_links(page):
         if anchor:
             titles = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+@pytest.mark.parametrize("page", reference.PAGES)
+def test_every_key_flag_and_public_name_is_documented(page):
+    generated = reference.PAGES[page]()
+    assert [line for line in generated.splitlines() if reference.MISSING in line] == []
+    assert generated == text_of(page), "run python -m tests.reference"
+
+
+def test_the_training_file_in_the_manual_is_a_corpus(tmp_path):
+    (text,) = re.findall(r"(?s)```text\n(.*?)```", text_of("docs/data.md"))
+    (tmp_path / "train.conll05").write_text(text)
+    frames = [own.frames for own in read_corpus(tmp_path / "train.conll05")]
+    assert [[frame.roleset for frame in own] for own in frames] == [
+        ["hunt.01"],
+        ["want.01", "sell.01"],
+    ]

@@ -11,6 +11,7 @@ _SUFFIX = ".tar.gz"
 
 
 def ready_archive(name: str) -> Path:
+    """The file of `srl://NAME`."""
     archives = {path.name.removesuffix(_SUFFIX): path for path in _FOLDER.glob(f"*{_SUFFIX}")}
     if name not in archives:
         known = ", ".join(f"srl://{own}" for own in sorted(archives))

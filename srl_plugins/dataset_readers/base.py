@@ -29,6 +29,7 @@ class SentenceReader(DatasetReader):
         max_words: longer sentences are left out. Meant for training data only.
         outside_predicates: for `evaluate`, the location of another system's output for the same
             sentences. The model takes its predicates and rolesets, and is scored against the gold.
+        token_indexers: an indexer for each of the model's token embedders, under the same name.
     """
 
     own_format: ClassVar[str]

@@ -60,6 +60,7 @@ class TreeField(SentenceField):
 
 
 def sentence_of(instance: Instance) -> Sentence:
+    """The sentence that one of our readers put into an instance."""
     field = instance[SENTENCE_FIELD]
     assert isinstance(field, SentenceField)
     return field.metadata

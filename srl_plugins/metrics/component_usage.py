@@ -11,7 +11,11 @@ from srl_plugins.scoring.counts import ratio
 
 @Metric.register("srl_component_usage")
 class ComponentUsage(Metric):
-    """Each component's mean weight over pairs, and the weights' mean entropy over its maximum."""
+    """Each component's mean weight over pairs, and the weights' mean entropy over its maximum.
+
+    Args:
+        components: how many the mixture has.
+    """
 
     def __init__(self, components: int) -> None:
         self._components = components

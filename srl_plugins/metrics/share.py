@@ -7,7 +7,11 @@ from srl_plugins.scoring.counts import ratio
 
 @Metric.register("srl_share")
 class Share(Metric):
-    """A running part over a running whole, reported under `name` once there is a whole."""
+    """A running part over a running whole, reported under `name` once there is a whole.
+
+    Args:
+        name: of the metric.
+    """
 
     def __init__(self, name: str) -> None:
         self._name = name

@@ -57,6 +57,7 @@ class SentenceModel(ArchivedModel):
     Args:
         precision: `float32`, `bfloat16`, or `int8` for a BERT-family encoder on a CPU. `auto` is
             the fastest that the hardware has, but is int8 in `predict` only.
+        embedder: the token embedders that turn words into vectors, under `token_embedders`.
     """
 
     def __init__(
@@ -103,6 +104,10 @@ class SentenceModel(ArchivedModel):
         if (precision := override or self.precision) != "auto":
             return precision
         return automatic_precision(next(self.parameters()).device, self._has_int8)
+
+    def skips_padding(self, precision: Optional[str] = None) -> bool:
+        is_cpu = next(self.parameters()).is_cpu
+        return is_cpu and self._has_int8 and self.prediction_precision(precision) != "float32"
 
     @cached_property
     def _has_int8(self) -> bool:

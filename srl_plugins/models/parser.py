@@ -18,7 +18,13 @@ from srl_plugins.structures.tree_decoding import best_trees
 
 @Model.register("srl_biaffine_parser")
 class ParserModel(SentenceModel):
-    """Dozat and Manning 2017, from words alone. It decodes the best tree with a single root."""
+    """Dozat and Manning 2017, from words alone. It decodes the best tree with a single root.
+
+    Args:
+        encoder: its `input_dim` is filled in.
+        parser: the keys of `BiaffineParser`.
+        input_dropout: on the encoder's input.
+    """
 
     def __init__(
         self,

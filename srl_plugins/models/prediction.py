@@ -47,10 +47,16 @@ def predict_sentences(
 
     for chunk in chunked(sentences, _SORTED_TOGETHER):
         indexed = IndexedSentences(chunk, reader.token_indexers, model.vocab)
+        lengths = indexed.lengths
+        if model.skips_padding(precision):
+            # Then it is the heads that pay for padding, and they count words.
+            lengths = [
+                max(4 * len(s.words) // 3, own // 2) for s, own in zip(chunk, lengths, strict=True)
+            ]
         order = [row for row, sentence in enumerate(chunk) if sentence.words]
-        order.sort(key=indexed.lengths.__getitem__)
+        order.sort(key=lengths.__getitem__)
         results: dict[int, Optional[Sentence]] = {}
-        for rows in group_under_budget(order, indexed.lengths, budget):
+        for rows in group_under_budget(order, lengths, budget):
             results.update(zip(rows, run(chunk, indexed, rows), strict=True))
         for row, sentence in enumerate(chunk):
             yield results[row] if sentence.words else replace(sentence, frames=())

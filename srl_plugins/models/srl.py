@@ -84,6 +84,8 @@ class SrlModel(SentenceModel):
         verb_forms: learns from the tags and UD trees which verbs are passive or auxiliaries.
         flag_found_predicates: the flags mark the predicates that the model finds, beside the given
             ones. A frame then hardly depends on which others are asked for.
+        predicate_finder: the keys of `PredicateFinder`; null if a predicate beam takes its place.
+        roleset_chooser: by default of the type `srl_corpus`.
     """
 
     default_predictor = "srl_frames"

@@ -19,6 +19,7 @@ class VerbFramesPredictor(FramesPredictor):
 
     Args:
         language: there, the spaCy model that finds the verbs. It is accepted, and none is needed.
+        options: any keys of `srl_frames`.
     """
 
     def __init__(

@@ -28,6 +28,7 @@ def frames_html(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
 
 
 def frames_page(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
+    """`frames_html` as a whole page."""
     return f"""<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -15,6 +15,8 @@ def ratio(part: float, whole: float) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Counts:
+    """Correct, predicted and gold items, which give precision, recall and F1."""
+
     correct: int = 0
     predicted: int = 0
     gold: int = 0

@@ -48,6 +48,8 @@ def convention_evidence(words: Sequence[str]) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Conventions:
+    """How one corpus writes hyphens, brackets, quotes and roles."""
+
     split_hyphens: bool = True
     penn_brackets: bool = False
     quotes: str = "literal"

@@ -27,12 +27,15 @@ logger = logging.getLogger(__name__)
 
 @TrainModel.register("srl_fine_tuning")
 class FineTuning(TrainModel):
-    """A config's top-level `type`. Its key `archive` names the model to start from.
+    """A config's top-level `type`, for a run that starts from a trained model.
 
     The config's `model` has the archive's layers, or some of them, and may differ in dropout.
     New roles, rolesets and words are added after the archive's, whose weights they leave in place.
     The archive's assets are copied, so nothing is downloaded and the new archive stands alone.
-    With `new_layers`, the config's model may have layers that the archive's lacks.
+
+    Args:
+        archive: the model to start from.
+        new_layers: the config's model may have layers that the archive's lacks.
     """
 
     @classmethod

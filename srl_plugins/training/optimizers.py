@@ -11,7 +11,15 @@ ParameterGroups = Optional[list[tuple[list[str], dict[str, Any]]]]
 
 @Optimizer.register("srl_fused_adamw")
 class FusedAdamW(Optimizer, torch.optim.AdamW):
-    """AdamW in one kernel. On a CPU, its step takes a fraction of the plain one's time."""
+    """AdamW in one kernel. On a CPU, its step takes a fraction of the plain one's time.
+
+    Args:
+        parameter_groups: pairs of [patterns of weight names] and the settings of those weights.
+        lr: the learning rate.
+        betas: the decay of the two running moments.
+        eps: is added to the denominator.
+        weight_decay: its rate, which the learning rate multiplies.
+    """
 
     def __init__(
         self,
@@ -28,7 +36,14 @@ class FusedAdamW(Optimizer, torch.optim.AdamW):
 
 @Optimizer.register("srl_nadam")
 class NesterovAdam(Optimizer, torch.optim.NAdam):
-    """Adam with Nesterov momentum, which is constant as in Chen et al.'s code."""
+    """Adam with Nesterov momentum, which is constant as in Chen et al.'s code.
+
+    Args:
+        parameter_groups: pairs of [patterns of weight names] and the settings of those weights.
+        lr: the learning rate.
+        betas: the decay of the two running moments.
+        eps: is added to the denominator.
+    """
 
     def __init__(
         self,

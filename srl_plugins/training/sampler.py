@@ -17,7 +17,11 @@ class BudgetSampler(BatchSampler):
 
     Unlike AllenNLP's `max_tokens_sampler`, it can count wordpieces, which is what a pretrained
     encoder's time depends on, and it makes the same number of batches in every epoch, which is what
-    a learning-rate schedule relies on. Give one of `max_words` and `max_wordpieces`.
+    a learning-rate schedule relies on.
+
+    Args:
+        max_words, max_wordpieces: the size of a batch, padding included. Give one of the two.
+        max_sentences: a further limit on a batch.
     """
 
     def __init__(

@@ -8,7 +8,12 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 @LearningRateScheduler.register("srl_step_decay")
 class StepDecay(LearningRateScheduler):
-    """lr * factor ** floor(step / steps). AllenNLP's `step` counts epochs instead."""
+    """lr * factor ** floor(step / steps). AllenNLP's `step` counts epochs instead.
+
+    Args:
+        factor: multiplies the learning rate at each decay.
+        steps: between two decays.
+    """
 
     def __init__(
         self, optimizer: torch.optim.Optimizer, factor: float = 0.999, steps: int = 100

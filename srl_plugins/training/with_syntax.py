@@ -34,14 +34,15 @@ from srl_plugins.training.parser_cache import ParserCache
 
 @TrainModel.register("srl_with_syntax")
 class TrainWithSyntax(TrainModel):
-    """A config's top-level `type`. It adds these keys, and no parser trains on held-out text.
+    """A config's top-level `type`. It prepares parsers and treebanks, without held-out text.
 
-    - `parsers`, for ExpHDP: for each name, a config, or the path of a config or of an archive.
-    - `treebanks`, for ImpHDP: for each name, a corpus's location.
-    - `held_out`: the locations of SRL test sets. The config's own dev and test data count too.
-    - `jackknife_folds`: 5 by default.
-    - `parser_cache`: a folder; by default `srl_parsers` in AllenNLP's cache.
-    - `allow_held_out_in_archives`: accept a listed archive that was trained on held-out text.
+    Args:
+        parsers: ExpHDP's. For each name, a config, or the path of a config or of an archive.
+        treebanks: ImpHDP's. For each name, a corpus's location.
+        held_out: the locations of SRL test sets. The config's own dev and test data count too.
+        jackknife_folds: how many parsers share out the SRL training text; 5 by default.
+        parser_cache: a folder; by default `srl_parsers` in AllenNLP's cache.
+        allow_held_out_in_archives: accept a listed archive that was trained on held-out text.
     """
 
     @classmethod

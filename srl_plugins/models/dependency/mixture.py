@@ -33,6 +33,7 @@ class MixtureModel(SyntaxAwareModel):
         pattern_dim, weight_hidden_dim: sizes in the network that gives the weights.
         inference: labels are ranked by the `objective` (the paper), or by the true `marginal`.
         backpropagate_to_parser: lets the role loss reach the arc scorer after all.
+        components: how many role scorers there are.
     """
 
     def __init__(

@@ -22,6 +22,10 @@ class MultitaskModel(TransformerModel):
     """Adds a biaffine parser on the same encoder states. Its output is not used for SRL.
 
     loss = role + arc_weight * arc + relation_weight * relation
+
+    Args:
+        parser: the keys of `BiaffineParser`.
+        arc_weight, relation_weight: of the parser's two losses.
     """
 
     def __init__(

@@ -18,7 +18,11 @@ from srl_plugins.structures.predicates import Predicates
 
 @Model.register("srl_path_lstm")
 class PathLstmModel(SyntaxAwareModel):
-    """z_r(p, a) = [e_p; 1]^T W_r [e_a; path(p, a); 1], over the likeliest heads and relations."""
+    """z_r(p, a) = [e_p; 1]^T W_r [e_a; path(p, a); 1], over the likeliest heads and relations.
+
+    Args:
+        path_encoder: the keys of `PathEncoder`.
+    """
 
     def __init__(
         self, vocab: Vocabulary, path_encoder: Lazy[PathEncoder] = Lazy(PathEncoder), **kwargs: Any

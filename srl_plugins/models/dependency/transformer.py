@@ -32,6 +32,7 @@ class TransformerModel(SrlModel):
         role_dim: size of the predicate and argument vectors.
         dropout: before their projection, and before the biaffine.
         role_loss_per: the summed loss is divided by the number of `pair`s (the paper) or `word`s.
+        label_smoothing: the share of a target that is spread over all labels.
     """
 
     def __init__(
@@ -58,6 +59,7 @@ class TransformerModel(SrlModel):
         return self.biaffine_scorer(encoded)
 
     def biaffine_scorer(self, encoded: Encoded) -> RoleScorer:
+        """The plain scorer of (predicate, word) pairs."""
         vectors = self.role_projection(encoded.states)
         return lambda some: self.role_classifier(*vectors, some).squeeze(2).log_softmax(-1)
 

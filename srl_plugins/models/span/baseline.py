@@ -45,6 +45,8 @@ class SpanModel(SrlModel):
         role_loss_per: the loss is summed over the `batch` (the paper) or averaged per `word`.
         span_loss_weight: of a loss on s_a alone, whether a span is an argument. Not in the paper.
         train_on_gold_spans: training adds the gold spans to the beam. Not in the paper.
+        span_scorer: the keys of `SpanScorer`.
+        unique_core_roles: no numbered role occurs twice in a frame.
     """
 
     labels_spans = True

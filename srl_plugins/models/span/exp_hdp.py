@@ -29,6 +29,7 @@ class ExpHdpModel(SpanModel):
 
     Args:
         gold_trees: an upper bound. The corpus's trees, or an input's `heads`, replace the parsers.
+        gcn: the keys of `TreeGcn`.
     """
 
     def __init__(

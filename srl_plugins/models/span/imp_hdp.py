@@ -27,6 +27,10 @@ class ImpHdpModel(SpanModel):
     That encoder shares the word vectors, and feeds one biaffine scorer per treebank. The SRL loss
     trains it too. A run of the type `srl_with_syntax` follows each SRL update with one update from
     each treebank; the scorers have no part in prediction.
+
+    Args:
+        parser_encoder: the parser's own encoder, an `srl_highway_bilstm`.
+        parser: the keys of each treebank's `BiaffineParser`.
     """
 
     def __init__(

@@ -40,6 +40,10 @@ class JointSpanModel(SpanModel):
     Args:
         role_definitions: s_r also sees what the frame files say of the roleset's numbered roles.
         head_words: each argument gets a `head`, by the parser, which must have learnt from trees.
+        parser: the keys of `BiaffineParser`.
+        view: the keys of `PredicateView`.
+        arc_weight, relation_weight, constituent_weight, head_role_weight: of the side tasks'
+            losses.
     """
 
     def __init__(

@@ -33,6 +33,11 @@ class CharacterCnn(TokenEmbedder):
 
     Every word is padded to the greatest width, and no further padding reaches its vector.
     AllenNLP's `cnn` gives a word that is shorter than a filter no value from it.
+
+    Args:
+        character_dim: the size of a character's vector.
+        filters: for each width.
+        widths: of the filters, in characters.
     """
 
     def __init__(

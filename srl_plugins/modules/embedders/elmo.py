@@ -29,6 +29,7 @@ class FrozenElmo(TokenEmbedder):
 
     Args:
         cache, cache_folder, restoring: as for `srl_pretrained_encoder`.
+        options_file, weight_file: the paths or addresses of ELMo's two files.
     """
 
     def __init__(

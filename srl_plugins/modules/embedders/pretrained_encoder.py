@@ -38,6 +38,7 @@ class PretrainedEncoder(TokenEmbedder):
         letter_case: adds a vector for its word's case to each piece, for an uncased encoder. The
             indexer needs the key of the same name.
         dropout: replaces the rates of the encoder's own dropout layers.
+        model_name: the name of a Hugging Face model, or the folder of one.
     """
 
     def __init__(

@@ -18,10 +18,13 @@ def reverse_words(states: Tensor, mask: Tensor) -> Tensor:
 
 @Seq2SeqEncoder.register("srl_bilstm")
 class BiLstm(Seq2SeqEncoder):
-    """One BiLSTM layer, with `hidden_dim` units in each direction.
+    """One BiLSTM layer.
 
     AllenNLP's `lstm` packs its sequences, which rules out the CPU's fused kernel. Here each
     direction runs on a padded batch whose padding comes last, and so reaches no word.
+
+    Args:
+        hidden_dim: units in each direction.
     """
 
     def __init__(self, input_dim: int, hidden_dim: int) -> None:

@@ -57,6 +57,9 @@ class HighwayBiLstm(Seq2SeqEncoder):
     Args:
         hidden_dim: units in each direction.
         fused: torch's own LSTM, which is faster but has neither tied gates nor recurrent dropout.
+        num_layers: how many are stacked.
+        dropout: on each layer's output.
+        recurrent_dropout: on the state, with one mask for a sentence.
     """
 
     def __init__(

@@ -69,6 +69,10 @@ class TransformerEncoder(Seq2SeqEncoder):
 
     Args:
         replaced_head_layer: the layer, from 1, in which the caller supplies one head's attention.
+        hidden_dim: the size of a state.
+        num_layers, num_heads: layers, and attention heads in each.
+        feedforward_dim: the inner size of a layer's feed-forward network.
+        dropout: within each layer.
     """
 
     def __init__(

@@ -41,6 +41,9 @@ class TreeGcn(nn.Module, FromParams):
     Args:
         hidden_dim: of the BiLSTM's directions, x and the output. The layers share it equally.
         weighted: arcs count by their probability. False gives the plain GCN.
+        layers: L.
+        input_dropout: on the BiLSTM's output.
+        dropout: on the joined layers, and on the output.
     """
 
     def __init__(

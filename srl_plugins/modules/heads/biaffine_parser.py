@@ -31,7 +31,12 @@ class Parse:
 
 
 class BiaffineParser(nn.Module, FromParams):
-    """Arc scores [d; 1]^T W h, and relation scores [d; 1]^T W_r [h; 1] against one chosen head."""
+    """Arc scores [d; 1]^T W h, and relation scores [d; 1]^T W_r [h; 1] against one chosen head.
+
+    Args:
+        arc_dim, relation_dim: the sizes of a word's vectors as a head or a dependent.
+        dropout: before and after their projection.
+    """
 
     def __init__(
         self,

@@ -22,6 +22,7 @@ class PathEncoder(nn.Module, FromParams):
     Args:
         dim: of the LSTM, and of each part of its input.
         dropout: on the input, and on the recurrent state with one mask for each predicate.
+        max_up, max_down: the longest path, in steps up and then down the tree.
     """
 
     directions: Tensor

@@ -9,7 +9,13 @@ from srl_plugins.structures.spans import beam_sizes, top_items
 
 
 class PredicateBeam(nn.Module, FromParams):
-    """s_p(word). It has no loss of its own: it learns as a term of every role's score."""
+    """s_p(word). It has no loss of its own: it learns as a term of every role's score.
+
+    Args:
+        predicates_per_word: the beam's size.
+        hidden_dim, layers: of the scoring network.
+        dropout: after each of its layers.
+    """
 
     def __init__(
         self,

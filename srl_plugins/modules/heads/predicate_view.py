@@ -25,6 +25,7 @@ class PredicateView(nn.Module, FromParams):
         pair_dim: the size of x.
         hidden_dim: of each direction.
         max_up, max_down: the window of hop patterns.
+        dropout: on x.
     """
 
     def __init__(

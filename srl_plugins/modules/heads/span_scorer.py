@@ -40,6 +40,10 @@ class SpanScorer(nn.Module, FromParams):
         pair_product: s_r also sees a product of span and predicate vectors. Not in the paper.
         pair_distances: s_r also sees how far each end is from the predicate. Not in the paper.
         any_width: wider spans are candidates too, and share the greatest width's embedding.
+        max_width: of a candidate, in words.
+        width_dim: the size of a width's embedding.
+        hidden_dim, layers: of both scoring networks.
+        dropout: after each of their layers.
     """
 
     def __init__(

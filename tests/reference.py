@@ -44,7 +44,7 @@ new model uses them. `python -m tests.reference` generates the page from the cod
 
 
 def one_line(text):
-    return " ".join(text.split()).replace("|", "\\|")
+    return " ".join(text.split()).replace("|", "\\|").replace("](", "] (")
 
 
 def summary(thing):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -256,6 +257,9 @@ def test_26_config_errors(tmp_path):
 
 def test_27_whole_log(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("ALLENNLP_LOG_LEVEL", "WARNING")
+    monkeypatch.setattr(
+        logging.getLogger("allennlp.common.params"), "disabled", False
+    )  # by evaluate
     train("transformer", tmp_path / "Čech", {"trainer.num_epochs": 1})
     assert "trainer.num_epochs = 1" in (tmp_path / "Čech/out.log").read_text(encoding="utf-8")
     assert "num_epochs" not in capsys.readouterr().out

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from pathlib import Path
 
 from srl_plugins.garbage import collect_seldom
 from srl_plugins.reports.rendering import printable
@@ -18,7 +19,8 @@ class _Plain(logging.Formatter):
 
 def prepare_process() -> None:
     """Runs before torch is imported, also in a program that only uses AllenNLP as a library."""
-    if os.path.basename(sys.orig_argv[-len(sys.argv)]) == "allennlp":  # noqa: PTH119
+    as_module = sys.argv[:1] == ["-m"] and "allennlp" in sys.orig_argv
+    if as_module or Path(*sys.argv[:1]).stem == "allennlp":
         collect_seldom()
         os.environ.setdefault("TQDM_DELAY", "2")  # quick steps need no progress bar
 

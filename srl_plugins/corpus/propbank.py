@@ -100,7 +100,9 @@ def _role(element: Element) -> Role:
     links = (link.text for link in element.iter("rolelink") if link.get("resource") == "VerbNet")
     function, thematic = _tidy(element.get("f")), _tidy(next(links, ""))
     meaning = _tidy(element.get("descr"))  # a few files write `Thing Sold`, and most `thing sold`
-    return Role(meaning.lower() if meaning.istitle() else meaning, function.upper(), thematic.lower())
+    return Role(
+        meaning.lower() if meaning.istitle() else meaning, function.upper(), thematic.lower()
+    )
 
 
 def _tidy(text: str | None) -> str:

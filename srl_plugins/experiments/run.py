@@ -1,13 +1,12 @@
 """One training run and its evaluations, each done by `allennlp` in a process of its own."""
 
-import fcntl
 import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from srl_plugins.training.digests import config_digest
 
@@ -57,8 +56,7 @@ class Run:
 
     def _allennlp(self, *arguments: object) -> None:
         with self.log.open("a", encoding="utf-8") as log:
-            # A child inherits the lock with its output, so one that outlived its parent ends first.
-            fcntl.flock(log, fcntl.LOCK_EX)
+            _wait_for_orphans(log)
             flags = ["--file-friendly-logging"]
             if arguments[0] == "train":
                 flags.append("--recover" if any(self._training.glob("model_state_*.th")) else "-f")
@@ -68,3 +66,11 @@ class Run:
         if status:
             *_, last = ["", *self.log.read_text("utf-8", errors="replace").strip().splitlines()]
             raise RunError(f"{arguments[0]} ended with status {status}: {last[-300:]}")
+
+
+def _wait_for_orphans(log: IO[str]) -> None:
+    """A child inherits this lock with its output, so one that outlived its parent ends first."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(log, fcntl.LOCK_EX)

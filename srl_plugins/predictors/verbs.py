@@ -15,7 +15,7 @@ from srl_plugins.predictors.frames import FramesPredictor
 
 @Predictor.register("srl_verb_frames")
 class VerbFramesPredictor(FramesPredictor):
-    """Like that predictor, it keeps verbs alone, if the model can tell them from other predicates.
+    """Like allennlp-models' predictor, it keeps verbs alone, if the model can tell them apart.
 
     Args:
         language: there, the spaCy model that finds the verbs. It is accepted, and none is needed.

@@ -2,9 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from more_itertools import peekable
+
+# An export may have a title or notes above its header.
+MOST_TITLE_ROWS = 10
 
 _DELIMITERS = ",;\t|"
 # In a table of one column, nothing separates cells, so a text may hold any of those unquoted.
@@ -13,10 +16,13 @@ _LONGEST_CELL = 2_000_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
-def delimited_rows(lines: Iterable[str], delimiter: str | None = None) -> Iterator[list[str]]:
-    """By default, the delimiter is the one that splits the first line into most cells.
+def delimited_rows(
+    lines: Iterable[str], delimiter: str | None = None, names: Collection[str] = ()
+) -> Iterator[list[str]]:
+    """By default, the delimiter is the one that splits the header into most cells.
 
-    A line whose quotes break the rules, such as one that is never closed, is split as it stands.
+    The header is the first line that has one of `names`, in lower case, as a cell; or else the
+    first of all. A line whose quotes break the rules is split as it stands.
     """
     waiting = peekable(lines)
     while waiting and not waiting.peek().strip():
@@ -24,7 +30,9 @@ def delimited_rows(lines: Iterable[str], delimiter: str | None = None) -> Iterat
     if hint := _EXCEL_HINT.fullmatch(waiting.peek("")):
         delimiter = delimiter or hint[1]
         next(waiting)
-    delimiter = delimiter or _delimiter_of(waiting.peek(""))
+    start = waiting[:MOST_TITLE_ROWS]
+    named = (own for own in start if has_name(re.split(f'[{_DELIMITERS}"]', own), names))
+    delimiter = delimiter or _delimiter_of(next(named, waiting.peek("")))
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     taken: list[str] = []
 
@@ -40,6 +48,10 @@ def delimited_rows(lines: Iterable[str], delimiter: str | None = None) -> Iterat
         except csv.Error:
             waiting.prepend(*taken[1:])
             yield taken[0].rstrip("\r\n").split(delimiter)
+
+
+def has_name(cells: Iterable[object], names: Collection[str]) -> bool:
+    return any(str(cell).strip().lower() in names for cell in cells)
 
 
 def _delimiter_of(header: str) -> str:

@@ -21,8 +21,8 @@ logger = logging.getLogger(__name__)
 
 _TEXT_COLUMNS = ("text", "sentence", "body", "content")
 _OTHER_ENCODING = (
-    "is not in the expected encoding. Give --encoding; Excel and Notepad on Windows may save as "
-    "cp1252 or utf-16."
+    "is not in the expected encoding, or holds a NUL. Give --encoding; Excel and Notepad on "
+    "Windows may save as cp1252 or utf-16."
 )
 
 
@@ -92,9 +92,10 @@ class DocumentReader:
         kind = self.format or format_of(path) or "text"
         if not self.format and suffix_of(path) in OTHER_DOCUMENTS:
             raise CorpusError(f"{path} cannot be read. Save it as plain text, CSV or .xlsx.")
+        names = [self.text_column.lower()] if self.text_column else _TEXT_COLUMNS
         if kind in ("excel", "parquet"):
             table = (
-                sources.excel_table(path, self.sheet)
+                sources.excel_table(path, self.sheet, names)
                 if kind == "excel"
                 else sources.parquet_table(path)
             )
@@ -110,7 +111,7 @@ class DocumentReader:
                 yield from self._rows(sources.json_lines_table(stream, self.encoding), path, prefix)
             else:
                 delimiter = self.delimiter or ("\t" if kind == "tsv" else None)
-                table = sources.delimited_table(stream, self.encoding, delimiter)
+                table = sources.delimited_table(stream, self.encoding, delimiter, names)
                 yield from self._rows(table, path, prefix)
 
     def _texts(self, stream: IO[bytes], path: Path, prefix: str) -> Iterator[Document]:

@@ -2,7 +2,8 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,7 +11,7 @@ from more_itertools import spy
 
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.decoding import text_lines
-from srl_plugins.tables.delimited import delimited_rows
+from srl_plugins.tables.delimited import MOST_TITLE_ROWS, delimited_rows, has_name
 
 # A row is its cells by column, or the reason why it has none.
 Cells = dict[str, Any] | str
@@ -20,11 +21,14 @@ _ROWS_AT_A_TIME = 1024
 _SAMPLED_LINES = 100
 
 
-def delimited_table(stream: IO[bytes], encoding: str | None, delimiter: str | None) -> Table:
-    return _with_header(delimited_rows(text_lines(stream, encoding), delimiter))
+def delimited_table(
+    stream: IO[bytes], encoding: str | None, delimiter: str | None, names: Collection[str]
+) -> Table:
+    """The header is the first row with one of `names`, or else the first that is not empty."""
+    return _with_header(delimited_rows(text_lines(stream, encoding), delimiter, names), names)
 
 
-def excel_table(path: Path, sheet: str | None) -> Table:
+def excel_table(path: Path, sheet: str | None, names: Collection[str]) -> Table:
     """A formula gives the value that the spreadsheet last showed."""
     import openpyxl
 
@@ -41,7 +45,7 @@ def excel_table(path: Path, sheet: str | None) -> Table:
         yield from chosen.iter_rows(values_only=True)
         book.close()
 
-    return _with_header(rows())
+    return _with_header(rows(), names)
 
 
 def parquet_table(path: Path) -> Table:
@@ -70,9 +74,10 @@ def _json_row(line: str) -> Cells:
     return row if isinstance(row, dict) else "The line is not a JSON object."
 
 
-def _with_header(rows: Iterable[Sequence[Any]]) -> Table:
-    rows = iter(rows)
-    first = next((row for row in rows if any(row)), ())
+def _with_header(rows: Iterable[Sequence[Any]], names: Collection[str]) -> Table:
+    start, rows = spy(dropwhile(lambda row: not any(row), rows), MOST_TITLE_ROWS)
+    titles = next((place for place, row in enumerate(start) if has_name(row, names)), 0)
+    first = next(islice(rows, titles, None), ())
     header = ["" if cell is None else str(cell).removeprefix("\ufeff").strip() for cell in first]
 
     def cells(row: Sequence[Any]) -> Cells:

@@ -8,7 +8,9 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 @LearningRateScheduler.register("srl_step_decay")
 class StepDecay(LearningRateScheduler):
-    """lr * factor ** floor(step / steps). AllenNLP's `step` counts epochs instead.
+    """Lowers the learning rate every so many steps.
+
+    lr * factor ** floor(step / steps). AllenNLP's `step` counts epochs instead.
 
     Args:
         factor: multiplies the learning rate at each decay.

@@ -41,11 +41,14 @@ def test_the_output_for_raw_text(predictor):
     spans = [("ARG0", "Owls", 0, 1, 0, 4), ("ARG1", "mice", 2, 3, 10, 14)]
     keys = "role", "text", "start", "end", "char_start", "char_end"
     assert without_scores(predictor.predict("Owls hunt mice.")) == {
+        **{"text": "Owls hunt mice.", "char_start": 0, "char_end": 15},
         "words": ["Owls", "hunt", "mice", "."],
         "verbs": [
             {
                 "verb": "hunt",
                 "index": 1,
+                **{"lemma": "hunt", "negated": False, "sentence_index": 0},
+                **{"char_start": 5, "char_end": 9},
                 "roleset": "hunt.01",
                 "description": "[ARG0: Owls] [V: hunt] [ARG1: mice] .",
                 "tags": ["B-ARG0", "B-V", "B-ARG1", "O"],

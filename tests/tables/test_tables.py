@@ -13,7 +13,7 @@ from allennlp.common.checks import ConfigurationError
 
 import srl_plugins
 from srl_plugins.predictors import FramesPredictor
-from srl_plugins.tables import RowMaker
+from srl_plugins.tables import Document, DocumentReader, RowMaker
 from srl_plugins.tables.journal import Journal
 from srl_plugins.tables.rows import COLUMNS, whole_arguments
 from tests.runs import allennlp
@@ -204,3 +204,11 @@ def test_a_stopped_job_resumes_with_its_own_input_only(label, tmp_path, monkeypa
         tables.add((tmp_path / "out.tsv").read_text(encoding="utf-8"))
     assert (len(tables), journal.exists()) == (1, False)
     assert "Noor" in tables.pop()
+
+
+@pytest.mark.parametrize("top", ["", "Report;\n\n", "# Exported, today\n", "sep=;\r\n"])
+def test_rows_above_the_header(top, tmp_path):
+    (tmp_path / "in.csv").write_text(f'{top}ID; Text\na;"Owls hunt; mice\nrun."\n')
+    assert list(DocumentReader().documents([tmp_path / "in.csv"])) == [
+        Document("a", "Owls hunt; mice\nrun.")
+    ]

@@ -28,7 +28,7 @@ class MixtureModel(SyntaxAwareModel):
     distribution is detached, so no role loss reaches the arc scorer.
 
     Args:
-        objective: `elbo` or `renormalised`; see `modules.mixture.mix`.
+        objective: `elbo` or `renormalised`; see `modules.heads.mixture_weights.mix`.
         max_up, max_down: the window of patterns. All longer ones share one class.
         pattern_dim, weight_hidden_dim: sizes in the network that gives the weights.
         inference: labels are ranked by the `objective` (the paper), or by the true `marginal`.

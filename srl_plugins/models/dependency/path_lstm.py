@@ -18,7 +18,9 @@ from srl_plugins.structures.predicates import Predicates
 
 @Model.register("srl_path_lstm")
 class PathLstmModel(SyntaxAwareModel):
-    """z_r(p, a) = [e_p; 1]^T W_r [e_a; path(p, a); 1], over the likeliest heads and relations.
+    """Multitask, with an LSTM along the path from predicate to word in the likeliest tree.
+
+    z_r(p, a) = [e_p; 1]^T W_r [e_a; path(p, a); 1]
 
     Args:
         path_encoder: the keys of `PathEncoder`.

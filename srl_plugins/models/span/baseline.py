@@ -34,7 +34,9 @@ SpanRoleScorer = Callable[[Predicates], Tensor]
 
 @Model.register("srl_span_baseline")
 class SpanModel(SrlModel):
-    """s(p, a, role) = s_p(p) + s_a(a) + s_r(p, a, role), and s(p, a, null) = 0, over two beams.
+    """Xia et al.'s baseline, which scores likely spans for each role of each predicate.
+
+    s(p, a, role) = s_p(p) + s_a(a) + s_r(p, a, role), and s(p, a, null) = 0, over two beams.
 
     Subclasses add syntax to the encoder's input, through `build_syntax` and `syntax_features`.
 

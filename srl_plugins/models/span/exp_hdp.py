@@ -22,7 +22,9 @@ PARSERS_ASSET = "parsers"
 
 @Model.register("srl_exp_hdp")
 class ExpHdpModel(SpanModel):
-    """Adds to the encoder's input a GCN over the summed trees of any number of fixed parsers.
+    """Xia et al.'s explicit syntax: the span baseline reads parsers' trees through a graph network.
+
+    Adds to the encoder's input a GCN over the summed trees of any number of fixed parsers.
 
     A run of the type `srl_with_syntax` puts the parsers into the archive, and sets
     `training_trees`: for each training sentence's words, the trees of parsers that did not see it.

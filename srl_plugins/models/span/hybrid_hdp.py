@@ -14,7 +14,10 @@ from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
 
 @Model.register("srl_hybrid_hdp")
 class HybridHdpModel(ExpHdpModel, ImpHdpModel):
-    """The encoder reads [word; characters; ExpHDP's output; ImpHDP's output]."""
+    """Xia et al.'s full model, which joins ExpHDP and ImpHDP.
+
+    The encoder reads [word; characters; ExpHDP's output; ImpHDP's output].
+    """
 
     # AllenNLP looks for config keys in the first base alone, so the second's are named here.
     def __init__(

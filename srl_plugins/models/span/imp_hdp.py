@@ -22,7 +22,9 @@ from srl_plugins.modules.heads.biaffine_parser import BiaffineParser, head_targe
 
 @Model.register("srl_imp_hdp")
 class ImpHdpModel(SpanModel):
-    """Adds to the encoder's input gamma * sum_j softmax(theta)_j h_j, over a parser's layers h_j.
+    """Xia et al.'s implicit syntax: the span baseline reads the states of a parser that it trains.
+
+    Adds to the encoder's input gamma * sum_j softmax(theta)_j h_j, over a parser's layers h_j.
 
     That encoder shares the word vectors, and feeds one biaffine scorer per treebank. The SRL loss
     trains it too. A run of the type `srl_with_syntax` follows each SRL update with one update from

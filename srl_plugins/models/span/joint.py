@@ -31,7 +31,9 @@ _NEVER_HEADS = frozenset('.,;:!?()[]"-')
 
 @Model.register("srl_span_joint")
 class JointSpanModel(SpanModel):
-    """Adds to the first layer of s_r(p, span) the `PredicateView` u[p] at the span's two ends.
+    """The ready model's method: the span baseline, with syntax as side tasks and as a feature.
+
+    Adds to the first layer of s_r(p, span) the `PredicateView` u[p] at the span's two ends.
 
     The view sees the hop patterns of the model's own parser. Three side tasks train on whichever
     sentences have their annotation: dependency trees (the reader's `gold_trees`), constituents (the

@@ -29,7 +29,9 @@ class CharacterIndexer(TokenCharactersIndexer):
 
 @TokenEmbedder.register("srl_character_cnn")
 class CharacterCnn(TokenEmbedder):
-    """max over positions of ReLU(convolution), for each width.
+    """A word's vector from convolutions over its characters.
+
+    max over positions of ReLU(convolution), for each width.
 
     Every word is padded to the greatest width, and no further padding reaches its vector.
     AllenNLP's `cnn` gives a word that is shorter than a filter no value from it.

@@ -22,7 +22,9 @@ _STATE_LOCK = Lock()
 
 @TokenEmbedder.register("srl_elmo")
 class FrozenElmo(TokenEmbedder):
-    """gamma * sum_j softmax(theta)_j h_j over AllenNLP's biLM. Its indexer is `elmo_characters`.
+    """A learned mix of frozen ELMo's layers.
+
+    gamma * sum_j softmax(theta)_j h_j over AllenNLP's biLM. Its indexer is `elmo_characters`.
 
     Unlike `elmo_token_embedder`, it loads from an archive without the two files, and carries no
     state from one batch to the next.

@@ -182,8 +182,11 @@ class PretrainedEncoder(TokenEmbedder):
                 self._packed[precision] = PackedBert(self.transformer, precision)
             return self._packed[precision](ids, attended, self._layers, inputs)
         mixed = self._layers > 1
-        given = {"input_ids": ids} if inputs is None else {"inputs_embeds": inputs}
-        output = self.transformer(**given, attention_mask=attended, output_hidden_states=mixed)
+        options = {"attention_mask": attended, "output_hidden_states": mixed}
+        if inputs is None:
+            output = self.transformer(ids, **options)
+        else:
+            output = self.transformer(inputs_embeds=inputs, **options)
         if mixed:
             return torch.cat(output.hidden_states[-self._layers :], dim=-1)
         return output.last_hidden_state

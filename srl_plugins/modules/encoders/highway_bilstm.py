@@ -50,7 +50,9 @@ class TiedGateBiLstm(nn.Module):
 
 @Seq2SeqEncoder.register("srl_highway_bilstm")
 class HighwayBiLstm(Seq2SeqEncoder):
-    """y = dropout(BiLSTM(x)); from the second layer on, g y + (1 - g) x with g = sigmoid(W y + b).
+    """Xia et al.'s stack of BiLSTMs with highway gates.
+
+    y = dropout(BiLSTM(x)); from the second layer on, g y + (1 - g) x with g = sigmoid(W y + b).
 
     AllenNLP's `alternating_lstm` is the different network of He et al. 2017.
 

@@ -31,7 +31,9 @@ class Parse:
 
 
 class BiaffineParser(nn.Module, FromParams):
-    """Arc scores [d; 1]^T W h, and relation scores [d; 1]^T W_r [h; 1] against one chosen head.
+    """Scores a dependency tree from a model's states.
+
+    Arc scores [d; 1]^T W h, and relation scores [d; 1]^T W_r [h; 1] against one chosen head.
 
     Args:
         arc_dim, relation_dim: the sizes of a word's vectors as a head or a dependent.

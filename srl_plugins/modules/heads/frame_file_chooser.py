@@ -31,7 +31,9 @@ _OTHER_CLASS = 0.003
 
 @RolesetChooser.register("srl_frame_files")
 class FrameFileChooser(RolesetChooser):
-    """score(s) = q . (E[s] + D(s)) + c(s) + log P(the class of s's alias) - log(rank of s)
+    """Chooses among the rolesets that frame files, or the training corpus, list for a word.
+
+    score(s) = q . (E[s] + D(s)) + c(s) + log P(the class of s's alias) - log(rank of s)
 
     q = leaky_relu(W h) is the predicate's vector. D(s) is the mean vector of the words of s's
     definition and roles, and of its VerbNet classes, so a roleset that training never saw has a

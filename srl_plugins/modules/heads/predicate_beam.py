@@ -9,7 +9,9 @@ from srl_plugins.structures.spans import beam_sizes, top_items
 
 
 class PredicateBeam(nn.Module, FromParams):
-    """s_p(word). It has no loss of its own: it learns as a term of every role's score.
+    """Keeps the words that are likeliest to be predicates.
+
+    s_p(word). It has no loss of its own: it learns as a term of every role's score.
 
     Args:
         predicates_per_word: the beam's size.

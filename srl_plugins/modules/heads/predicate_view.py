@@ -15,7 +15,9 @@ _MAX_DISTANCE = 12
 
 
 class PredicateView(nn.Module, FromParams):
-    """u[p] = BiLSTM(x[p]), over the words w, where
+    """Reads the sentence again for each predicate, with a small BiLSTM.
+
+    u[p] = BiLSTM(x[p]), over the words w, where
 
         x[p, w] = relu(A h_w + B h_p + C h_w * D h_p + E[w - p] + F hops(p, w))
 

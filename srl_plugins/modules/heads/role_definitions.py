@@ -25,7 +25,9 @@ class _Description:
 
 
 class RoleDefinitions(nn.Module, FromParams):
-    """Adds F(s) to the role scorer's first layer x, and relu(x) . R(s, n) to the score of ARGn.
+    """Tells the role scorer what each numbered role means in the chosen roleset.
+
+    Adds F(s) to the role scorer's first layer x, and relu(x) . R(s, n) to the score of ARGn.
 
     `ARG2` is a buyer in one roleset and an instrument in another. R(s, n) is the mean vector of
     that role's function tag, VerbNet role and description in roleset s, and F(s) that of all its

@@ -82,10 +82,11 @@ class Choice(NamedTuple):
 
 
 class RolesetChooser(nn.Module, Registrable):
-    """score(s) = leaky_relu(W h) . E[s] - log(rank of s), over a word's candidates s.
+    """Chooses among the rolesets that the training corpus shows for a word.
 
-    The candidates are those that the training corpus shows. E starts at zero, so the choice starts
-    as the most frequent roleset.
+    score(s) = leaky_relu(W h) . E[s] - log(rank of s), over a word's candidates s.
+
+    E starts at zero, so the choice starts as the most frequent roleset.
 
     Args:
         hidden_dim: the size of E[s].

@@ -30,7 +30,9 @@ class Beam:
 
 
 class SpanScorer(nn.Module, FromParams):
-    """s_a(span), which prunes the candidates, and s_r(predicate, span) for each real role.
+    """Scores spans as arguments, and then for each role of each predicate.
+
+    s_a(span), which prunes the candidates, and s_r(predicate, span) for each real role.
 
     The first layer of s_r is a span part plus a predicate part, so no pair vector is built.
 

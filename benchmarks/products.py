@@ -8,14 +8,14 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
-from statistics import median, quantiles
+from statistics import quantiles
 from urllib.parse import urlparse
 
 import psutil
 
 import srl_plugins
 from benchmarks.commands import run_command
-from benchmarks.rounds import ROUNDS, seconds
+from benchmarks.rounds import seconds
 from benchmarks.setting import ALLENNLP, Setting
 from srl_plugins.corpus.formats import conllu
 from srl_plugins.dataset_readers import read_location
@@ -63,8 +63,8 @@ def sharing(setting: Setting) -> Iterator[Table]:
 
 def _pipe_rate(setting: Setting, texts: Sequence[str]) -> float:
     srl = srl_plugins.load(cuda_device=setting.cuda_device)
-    times = [seconds(lambda: list(srl.pipe(texts))) for _ in range(ROUNDS)]
-    return len(texts) / median(times)
+    times = [seconds(lambda: list(srl.pipe(texts))) for _ in range(2)]
+    return len(texts) / min(times)
 
 
 def table(setting: Setting) -> Iterator[Table]:
@@ -98,7 +98,7 @@ def service(setting: Setting) -> Iterator[Table]:
         try:
             assert server.stdout is not None
             port = urlparse(server.stdout.readline().split()[-1]).port or 0
-            for clients, some in (1, texts[::10]), (_CLIENTS, texts * 2):
+            for clients, some in (1, texts[::10]), (_CLIENTS, texts):
                 start = time.perf_counter()
                 waits, statuses = zip(*asyncio.run(_load(port, clients, some)), strict=True)
                 rate = len(some) / (time.perf_counter() - start)

@@ -13,10 +13,12 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.indexed_sentences import IndexedSentences
 from srl_plugins.models.base import SentenceModel
-from srl_plugins.structures.batching import group_under_budget
+from srl_plugins.structures.batching import group_under_budget, split_wasteful
 
 _SORTED_TOGETHER = 4096
 _CPU_WORDPIECES, _GPU_WORDPIECES = 2048, 16384
+# What a batch costs whatever its size, in padded wordpieces.
+_CPU_BATCH_COST = 120
 
 
 def predict_sentences(
@@ -56,7 +58,12 @@ def predict_sentences(
         order = [row for row, sentence in enumerate(chunk) if sentence.words]
         order.sort(key=lengths.__getitem__)
         results: dict[int, Optional[Sentence]] = {}
-        for rows in group_under_budget(order, lengths, budget):
+        groups = group_under_budget(order, lengths, budget)
+        if device.type == "cpu":
+            groups = [
+                own for group in groups for own in split_wasteful(group, lengths, _CPU_BATCH_COST)
+            ]
+        for rows in groups:
             results.update(zip(rows, run(chunk, indexed, rows), strict=True))
         for row, sentence in enumerate(chunk):
             yield results[row] if sentence.words else replace(sentence, frames=())

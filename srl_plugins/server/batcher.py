@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 logger = logging.getLogger(__name__)
 
 # In words. A batch of this size takes a CPU about a quarter of a second.
 BATCH_SIZE = 1000
+_LONGEST_GAP_SECONDS = 0.01
 
 
 @dataclass(eq=False)
@@ -26,7 +28,8 @@ class _Job:
 class Batcher:
     """Jobs take turns to put a part into each batch, so a long one holds up no short one.
 
-    It never waits for a batch to fill: what arrives during one batch makes up the next.
+    What arrives during one batch makes up the next, so a lone job waits for nothing. Only after
+    answering several jobs does it wait, briefly, for their senders' next ones.
 
     Args:
         label: from a batch of parts to their results.
@@ -72,8 +75,10 @@ class Batcher:
         return job.future
 
     def _work(self) -> None:
+        answered = 0
         while True:
             with self._changed:
+                self._gather(answered if answered > 1 else 0)
                 self._changed.wait_for(lambda: self._jobs or self._stopping)
                 if not self._jobs:
                     return
@@ -81,6 +86,20 @@ class Batcher:
             if batch:
                 self._on_batch(len(batch))
                 self._run(batch)
+            answered = len({job for job, _ in batch if job.future.done()})
+
+    def _gather(self, expected: int) -> None:
+        """Without this, busy clients fall into two groups that take turns, in half-size batches."""
+        enough = len(self._jobs) + expected
+        while len(self._jobs) < enough and not self._fills_a_batch():
+            if not self._changed.wait(_LONGEST_GAP_SECONDS):
+                return
+
+    def _fills_a_batch(self) -> bool:
+        parts = (
+            part for job in self._jobs for part in job.parts[job.taken : job.taken + BATCH_SIZE]
+        )
+        return any(total >= BATCH_SIZE for total in accumulate(map(self._size_of, parts)))
 
     def _next_batch(self) -> list[tuple[_Job, Any]]:
         batch, size = [], 0

@@ -1,6 +1,6 @@
 """Grouping sequences so that little of a batch is padding."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 
 def group_under_budget(
@@ -19,3 +19,16 @@ def group_under_budget(
             longest = lengths[index]
         groups[-1].append(index)
     return groups
+
+
+def split_wasteful(
+    group: list[int], lengths: Sequence[int], batch_cost: int
+) -> Iterator[list[int]]:
+    """Cuts a group of rising lengths wherever that saves more padding than a batch costs."""
+    longest = lengths[group[-1]]
+    saving, cut = max(((at + 1) * (longest - lengths[own]), at + 1) for at, own in enumerate(group))
+    if saving <= batch_cost:
+        yield group
+    else:
+        yield from split_wasteful(group[:cut], lengths, batch_cost)
+        yield from split_wasteful(group[cut:], lengths, batch_cost)

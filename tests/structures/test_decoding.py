@@ -5,6 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from srl_plugins.structures.batching import split_wasteful
 from srl_plugins.structures.span_decoding import Candidate, best_spans
 from srl_plugins.structures.tree_decoding import best_trees
 from tests.data import as_tree
@@ -42,3 +43,9 @@ def test_tree_decoding_equals_brute_force(words):
     best = trees[scores[:, torch.arange(words), trees].sum(-1).argmax(-1)]
     found = best_trees(scores, (torch.arange(6) < words).expand(200, -1))
     assert found[:, :words].tolist() == best.tolist()
+
+
+def test_a_batch_is_cut_only_where_padding_costs_more_than_a_batch():
+    lengths = [2, 2, 3, 30, 31]
+    assert list(split_wasteful(list(range(5)), lengths, 10)) == [[0, 1, 2], [3, 4]]
+    assert list(split_wasteful(list(range(5)), lengths, 100)) == [[0, 1, 2, 3, 4]]

@@ -170,7 +170,6 @@ def test_fine_tuning_on_200_sentences_learns_a_new_role(tmp_path, monkeypatch):
     assert old["verbs"][0]["tags"][:3] == ["B-ARG0", "B-V", "B-ARG1"]
 
 
-@pytest.mark.slow
 def test_its_scores():
     metrics = evaluate("srl://en", shared("data/en/srl-span/en_ewt-test.conll05.gz"))
     assert metrics["f1"] >= 0.82

@@ -61,7 +61,6 @@ def test_treebank_counts(name, expected):
     assert (len(trees), sum(len(tree.heads) for tree in trees)) == expected
 
 
-@pytest.mark.slow
 def test_every_file_has_the_counts_of_its_description():
     """Its tables give sentences and words, and for roles predicates and arguments too."""
     tables = shared("data/README.md").read_text(encoding="utf-8")

@@ -45,7 +45,7 @@ def label(page, text):
 
 def test_frames_by_keyboard_at_a_phones_width(page):
     label(page, f"{SALE} Owls hunt mice.")
-    expect(page.locator("#frame")).to_contain_text("sold: hand over for money")
+    expect(page.locator("#frame")).to_contain_text("hand over for money")
     expect(page.locator("#sentences mark.arg2")).to_have_text("to a sailorARG2")
     expect(page.locator("#frame")).to_contain_text("buyer")
     page.focus("#next")

@@ -2,8 +2,8 @@
 local srl = import '../lib/srl.libsonnet';
 
 srl.experiment(
-  srl.methods.span_joint,
-  srl.embeddings.half_e5,
+  srl.methods.span_framed('data/frames'),  // the archive holds their lexicon, so the folder need not exist
+  srl.embeddings.half_e5_with_case,
   srl.corpora.own('srl_conll2005'),
   srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=1e-3, warmup_steps=5)
   + srl.training.frozen_wordpieces

@@ -1,4 +1,4 @@
-// The student finishes on the gold corpus. The examples and some of the text keep it from forgetting.
+// The student finishes on the gold corpus. The examples keep it from forgetting rare rolesets.
 local srl = import '../lib/srl.libsonnet';
 local d = srl.distillation;
 

@@ -1,4 +1,4 @@
-// The recipe of the ready model, srl://en. docs/ready-model.md gives the commands.
+// The ready model's first stage, on the gold corpus alone. docs/distillation.md gives the others.
 local srl = import '../lib/srl.libsonnet';
 
 srl.experiment(

@@ -100,7 +100,8 @@ function describe(frame) {
     element("dd", { dir: "auto" }, `“${text}”`),
   ]);
   byId("frame").replaceChildren(
-    element("h3", {}, frame.verb, frame.meaning && `: ${frame.meaning}`),
+    element("h3", {}, frame.verb),
+    element("p", {}, frame.meaning),
     element("p", { className: "quiet" }, [frame.roleset, ...facts].filter(Boolean).join(" · ")),
     roles.length ? element("dl", {}, ...roles) : element("p", {}, "It has no arguments of its own."),
   );

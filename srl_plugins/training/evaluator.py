@@ -11,7 +11,7 @@ from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp.models import Model
 
 from srl_plugins.corpus import Sentence, write_corpus
-from srl_plugins.corpus.formats import chinese_propbank, conll2005
+from srl_plugins.corpus.formats import chinese_propbank, conll2005, other_systems
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.models.base import SentenceModel
@@ -22,8 +22,8 @@ class CorpusEvaluator(SimpleEvaluator):
     """Writes `--predictions-output-file` as a copy of the input with the model's frames.
 
     Sentences keep their order and their other columns, so the official scorers take the file. A
-    name that ends in `.props` gets the props alone, as `srl-eval.pl` wants them; so does the raw
-    Chinese PropBank. The metrics include those of each role.
+    name that ends in `.props` gets the props alone, as `srl-eval.pl` wants them; so do the raw
+    Chinese PropBank and other systems' layouts. The metrics include those of each role.
     """
 
     def __call__(
@@ -49,7 +49,7 @@ class CorpusEvaluator(SimpleEvaluator):
         if predictions_output_file and inputs[0].source:
             annotated = [_with_frames(s, predictions.get(s.source)) for s in inputs]
             as_props = ".props" in Path(predictions_output_file).suffixes
-            raw = inputs[0].source.format == chinese_propbank.NAME
+            raw = inputs[0].source.format in (chinese_propbank.NAME, *other_systems.NAMES)
             name = conll2005.PROPS.NAME if as_props or raw else inputs[0].source.format
             write_corpus(predictions_output_file, annotated, name)
         return metrics

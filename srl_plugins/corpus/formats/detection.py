@@ -20,6 +20,7 @@ from srl_plugins.corpus.formats import (
     conllu,
     gold_conll,
     json_lines,
+    other_systems,
     predictions,
     universal_propositions,
 )
@@ -56,6 +57,7 @@ _FORMATS: tuple[Format, ...] = (
     predictions,
     json_lines,
     annotations,
+    *other_systems.LAYOUTS,
 )
 FORMATS = {format.NAME: format for format in _FORMATS}
 DEPENDENCY_FORMATS = (
@@ -69,6 +71,7 @@ SPAN_FORMATS = (
     gold_conll.PROPBANK.NAME,
     json_lines.NAME,
     annotations.NAME,
+    *other_systems.NAMES,
 )
 TREE_FORMATS = (conllu.NAME, *DEPENDENCY_FORMATS)
 

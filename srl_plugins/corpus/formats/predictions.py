@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from srl_plugins.corpus.files import Block, CorpusError
+from srl_plugins.corpus.formats.bio import tagged_spans
 from srl_plugins.corpus.formats.json_lines import parse_lines
 from srl_plugins.corpus.roles import VERB_ROLES, Spelling, long_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
@@ -98,16 +99,7 @@ def _argument(argument: Any, length: int) -> Argument:
 def _tagged_spans(tags: Any, length: int) -> list[Argument]:
     if not isinstance(tags, list) or len(tags) != length or not _are_strings(tags):
         raise ValueError(f"'tags' must hold one tag for each of the {length} words")
-    spans: list[Argument] = []
-    for word, tag in enumerate(tags):
-        kind, role = tag[:2], long_role(tag[2:])
-        if kind == "I-" and spans and (spans[-1].end, spans[-1].role) == (word, role):
-            spans[-1] = Argument(spans[-1].start, word + 1, role)
-        elif kind in ("B-", "I-") and role:
-            spans.append(Argument(word, word + 1, role))
-        elif tag != "O":
-            raise ValueError(f"{tag!r} is not a BIO tag")
-    return spans
+    return tagged_spans(tags)
 
 
 def _agree(tagged: list[Argument], arguments: list[Argument]) -> bool:

@@ -55,7 +55,7 @@ def scores(setting: Setting) -> Iterator[Table]:
             gold = list(read_location(f"{masc}/masc-{split}.conll05"))
             columns[f"MASC {split}"] = _given_predicates(gold, given := label(gold))
             genres.clear()
-            ids = read_text(*corpus_files(f"{masc}/masc-{split}.ids")).splitlines()
+            ids = read_text(corpus_files(f"{masc}/masc-{split}.ids")[0]).splitlines()
             for line, due, own in zip(ids, gold, given, strict=True):
                 genres[line.split()[-1]][0].append(due)
                 genres[line.split()[-1]][1].append(own)

@@ -125,3 +125,9 @@ def test_no_modules_import_each_other():
     graph = grimp.build_graph("srl_plugins", exclude_type_checking_imports=True, cache_dir=None)
     imports = {own: graph.find_modules_directly_imported_by(own) for own in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)
+
+
+def test_a_pickle_with_fewer_fields_gets_the_defaults():
+    empty = b"ccopyreg\n__newobj__\n(csrl_plugins.corpus.sentence\nArgument\ntR"
+    argument = pickle.loads(empty + b"(I0\nI2\nVARG0\nF0.5\nlb.")
+    assert (argument.end, argument.score, argument.head) == (2, 0.5, None)

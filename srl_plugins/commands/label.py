@@ -23,7 +23,7 @@ from srl_plugins.predictors import FramesPredictor, Labeller
 from srl_plugins.predictors.tabulation import tabulate
 from srl_plugins.reports.row_text import header_line, row_lines
 from srl_plugins.tables import Document, DocumentReader, write_table
-from srl_plugins.tables.formats import FORMAT_OF_SUFFIX, FORMATS, format_of
+from srl_plugins.tables.formats import FORMAT_OF_SUFFIX, FORMATS, format_of, is_packed_twice
 from srl_plugins.tables.journal import Journal
 from srl_plugins.training.digests import file_digest
 
@@ -89,7 +89,7 @@ def _delimiter(text: str) -> str:
 
 
 def _check_destination(output: Path) -> None:
-    if not format_of(output):
+    if not format_of(output) or is_packed_twice(output):
         raise CorpusError(
             f"The name of the output must end in one of {' '.join(FORMAT_OF_SUFFIX)}."
         )

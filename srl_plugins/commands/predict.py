@@ -22,6 +22,7 @@ from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus.decoding import text_lines
 from srl_plugins.dataset_readers.locations import as_configuration_error
 from srl_plugins.predictors.batches import input_batches
+from srl_plugins.predictors.frames import has_failed
 from srl_plugins.predictors.resumption import unanswered
 
 
@@ -66,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
                     print("prediction: ", line, flush=True)
                 if output:
                     output.write(line.encode("utf-8"))
-                count, errors = count + 1, errors + (isinstance(record, dict) and "error" in record)
+                count, errors = count + 1, errors + has_failed(record)
             if output:
                 output.flush()
             progress.update(len(batch))
@@ -137,4 +138,4 @@ def _answers(predictor: Predictor, batch: list[Any], args: argparse.Namespace) -
 
 def _has_answers(output_file: str) -> bool:
     with xopen(output_file, "rb", threads=0) as lines:
-        return any("error" not in json.loads(line) for line in lines)
+        return not all(has_failed(json.loads(line)) for line in lines)

@@ -1,6 +1,7 @@
 """Finding corpus files, and splitting them into blocks of lines."""
 
 import glob
+import lzma
 import os
 import re
 import tempfile
@@ -15,8 +16,25 @@ from xopen import xopen
 
 from srl_plugins.corpus.decoding import decode
 
+try:  # xopen has it on most processors
+    from isal.igzip_lib import IsalError
+
+    _ISAL_ERRORS: tuple[type[Exception], ...] = (IsalError,)
+except ImportError:
+    _ISAL_ERRORS = ()
+
 StrPath = str | PathLike[str]
 
+# Of a missing or damaged file, whichever library unpacks it, and of an unknown encoding.
+READ_ERRORS: tuple[type[Exception], ...] = (
+    OSError,
+    EOFError,
+    LookupError,
+    UnicodeError,
+    zlib.error,
+    lzma.LZMAError,
+    *_ISAL_ERRORS,
+)
 PARTIAL_PREFIX = ".partial-"
 
 # What editors, Office and file managers leave in a folder.
@@ -76,7 +94,7 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
         raise CorpusError(
             f"{path}, line {line}: not {encoding} text; set the reader's 'encoding' to the file's"
         ) from None
-    except (OSError, EOFError, LookupError, zlib.error) as error:
+    except READ_ERRORS as error:
         raise CorpusError(f"{path}: cannot be read ({error})") from None
     # Joined files have a mark at the start of each part.
     return re.sub(r"(?m)^\ufeff", "", re.sub(r"\r+\n|\r", "\n", text))

@@ -30,7 +30,7 @@ class HeldOutText:
         self._runs = {run for sentence in sentences for run in _runs(sentence)}
 
     def overlaps(self, sentence: Sentence) -> bool:
-        """Whether it shares eight words in a row with one, or all the words of a shorter one."""
+        """Whether it shares eight words in a row with one, or equals a shorter one."""
         return not self._runs.isdisjoint(_runs(sentence))
 
 

@@ -1,7 +1,7 @@
 """Sentences and their annotation. Word positions count from 0, and ends are exclusive."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from more_itertools import consecutive_groups
 
@@ -173,3 +173,13 @@ class Sentence:
     @property
     def labelled_frames(self) -> tuple[Frame, ...]:
         return (self.frames or ()) if self.labelled else ()
+
+
+def _restore(self: object, state: Sequence[object]) -> None:
+    """A pickle from an earlier release lacks the last fields, which then get their defaults."""
+    for place, own in enumerate(fields(self)):  # type: ignore[arg-type]
+        object.__setattr__(self, own.name, state[place] if place < len(state) else own.default)
+
+
+for _grown in Argument, Frame, Sentence:
+    _grown.__setstate__ = _restore  # type: ignore[union-attr]

@@ -26,6 +26,8 @@ class Teacher:
         model, reader = loaded.model.eval(), loaded.validation_dataset_reader
         if not (isinstance(model, SrlModel) and model.labels_spans):
             raise ConfigurationError(f"A teacher is a span model of srl_plugins; {archive} is not.")
+        if model.predicate_finder is None:
+            raise ConfigurationError(f"A teacher needs a predicate_finder; {archive} has a beam.")
         assert isinstance(reader, SentenceReader)
         self.model, self._reader, self._precision = model, reader, precision
 

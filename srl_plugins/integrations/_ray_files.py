@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,6 +40,10 @@ class Shards(BlockBasedFileDatasink):
             return
         format, columns, maker = self.table
         content = io.BytesIO()
-        rows = (row for line in lines for row in maker.rows(json.loads(line)))
+        records = list(map(json.loads, lines))
+        for record in records:
+            for part in (own for own in (record, *record.get("sentences", ())) if "error" in own):
+                logging.getLogger(__name__).warning("%s: %s", record.get("id"), part["error"])
+        rows = (row for record in records for row in maker.rows(record))
         write_table(content, format, columns, rows)
         file.write(content.getvalue())

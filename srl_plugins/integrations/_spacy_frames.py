@@ -77,6 +77,7 @@ class _Stored(NamedTuple):
 
     text: str
     frames: list[list[_Piece]]
+    sentence_starts: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -154,17 +155,33 @@ def _doc_frame(doc: Doc, verb: _Piece, *arguments: _Piece) -> DocFrame:
 
 
 def _stored(doc: Doc) -> _Stored:
-    group = doc.spans.get(SPANS_KEY)
-    version = id(group), len(group or ()), len(doc)
-    if doc not in _read or _read[doc][0] != version:
-        if group is None:
-            stored = _cut_from(getattr(doc.noun_chunks_iterator, "stored", None), doc.text)
-        else:
-            stored = _Stored(doc.text, _frames_in(group, doc))
-            chunks = doc.noun_chunks_iterator
-            doc.noun_chunks_iterator = _Carrier(getattr(chunks, "chunks", chunks), stored)
-        _read[doc] = version, stored
-    return _read[doc][1]
+    def version() -> tuple[int, ...]:
+        group = doc.spans.get(SPANS_KEY)
+        return id(group), len(group or ()), len(doc)
+
+    if doc in _read and _read[doc][0] == version():
+        return _read[doc][1]
+    group, chunks = doc.spans.get(SPANS_KEY), doc.noun_chunks_iterator
+    whole = getattr(chunks, "stored", None)
+    frames = _cut_from(whole, doc.text) if group is None else _frames_in(group, doc)
+    was_retokenized = doc in _read and _read[doc][0][-1] != len(doc)
+    if frames and (group is None or was_retokenized):
+        _set_group(doc, frames, group.attrs if group else {})
+    sentences = doc.sents if frames and doc.has_annotation("SENT_START") else ()
+    stored = _Stored(doc.text, frames, {own.text.rstrip(): own.start_char for own in sentences})
+    if frames:
+        doc.noun_chunks_iterator = _Carrier(getattr(chunks, "chunks", chunks), stored)
+    _read[doc] = version(), stored
+    return stored
+
+
+def _set_group(doc: Doc, frames: list[list[_Piece]], attributes: dict[str, Any]) -> None:
+    spans = [
+        doc.char_span(start, end, role, _as_id(facts, list(facts)), alignment_mode="expand")
+        for pieces in frames
+        for start, end, role, facts in pieces
+    ]
+    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans, attrs=attributes)
 
 
 def _frames_in(group: SpanGroup, doc: Doc) -> list[list[_Piece]]:
@@ -186,12 +203,13 @@ def _frames_in(group: SpanGroup, doc: Doc) -> list[list[_Piece]]:
     return frames
 
 
-def _cut_from(whole: _Stored | None, text: str) -> _Stored:
+def _cut_from(whole: _Stored | None, text: str) -> list[list[_Piece]]:
     """The frames of a part of a text, without the arguments that reach beyond it."""
-    start = whole.text.find(text.rstrip()) if whole else -1
-    if whole is None or start < 0:
-        return _Stored(text, [])
-    end, frames = start + len(text.rstrip()), whole.frames
+    if whole is None:
+        return []
+    text = text.rstrip()
+    start = whole.sentence_starts[text] if text in whole.sentence_starts else whole.text.find(text)
+    end, frames = start + len(text), whole.frames if start >= 0 else []
     within = frames[
         slice(*(bisect_left(frames, at, key=lambda f: f[0].start) for at in (start, end)))
     ]
@@ -203,4 +221,4 @@ def _cut_from(whole: _Stored | None, text: str) -> _Stored:
         ]
         for own in within
     ]
-    return _Stored(text, [own for own in moved if own and own[0].role == "V"])
+    return [own for own in moved if own and own[0].role == "V"]

@@ -301,13 +301,15 @@ def _rolesets_in_use(batch: Batch, encoded: Encoded, scores: RolesetScores) -> l
     if not batch.decodes:
         return [Choice(frame.roleset if frame else None, 1.0, ()) for frame in encoded.gold]
     outside = {
-        (row, frame.predicate): Choice(frame.roleset, 1.0, ())
+        (row, frame.predicate): frame.roleset
         for row, sentence in enumerate(batch.sentences)
         for frame in sentence.outside_frames or ()
-        if frame.roleset
     }
-    pairs = zip(encoded.predicates.pairs(), scores.choices(), strict=True)
-    return [outside.get(pair, choice) for pair, choice in pairs]
+    choices = scores.choices()
+    for index, pair in enumerate(encoded.predicates.pairs() if outside else ()):
+        if roleset := outside.get(pair):
+            choices[index] = Choice(roleset, 1.0, scores.companions_of(index, roleset))
+    return choices
 
 
 def _with_beliefs(frames: list[Frame], encoded: Encoded, rolesets: RolesetScores) -> list[Frame]:

@@ -209,3 +209,9 @@ def _reported(inputs: Any, error: InputError) -> JsonDict:
 def error_record(inputs: Any, error: InputError) -> JsonDict:
     record = _echoed_id(inputs) | {"error": str(error), "words": [], "verbs": []}
     return record | ({"sentences": []} if is_document(inputs) else {})
+
+
+def has_failed(record: Any) -> bool:
+    """Whether it is an error record, or that of a document whose every sentence has an error."""
+    parts = (record.get("sentences") or [record]) if isinstance(record, dict) else [{}]
+    return all(isinstance(part, dict) and "error" in part for part in parts)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from srl_plugins.garbage import collector_paused
 from srl_plugins.predictors.batches import input_batches
-from srl_plugins.predictors.frames import FramesPredictor
+from srl_plugins.predictors.frames import FramesPredictor, has_failed
 from srl_plugins.predictors.inputs import InputError
 from srl_plugins.tables import Document, RowMaker
 from srl_plugins.tables.rows import Row
@@ -42,5 +42,5 @@ def _tabulated(
         for problem in filter(None, [cause, *(own.get("error") for own in sentences)]):
             logger.warning("%s: %s", document.id, problem)
         rows = list(maker.rows({"sentences": sentences}, document.id))
-        done.append((document, rows, cause is not None))
+        done.append((document, rows, bool(cause) or has_failed({"sentences": sentences})))
     return done

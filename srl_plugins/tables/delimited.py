@@ -44,10 +44,19 @@ def delimited_rows(
     while waiting:
         taken.clear()
         try:
-            yield next(csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=True))
+            row = next(csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=True))
         except csv.Error:
+            row = None
+        # Many TSV files quote nothing, so two stray marks could enclose whole rows.
+        if row is None or (delimiter == "\t" and _are_whole_rows(taken)):
             waiting.prepend(*taken[1:])
-            yield taken[0].rstrip("\r\n").split(delimiter)
+            row = taken[0].rstrip("\r\n").split(delimiter)
+        yield row
+
+
+def _are_whole_rows(lines: list[str]) -> bool:
+    tabs = {line.count("\t") for line in lines}
+    return len(lines) > 1 and len(tabs) == 1 and 0 not in tabs
 
 
 def has_name(cells: Iterable[object], names: Collection[str]) -> bool:

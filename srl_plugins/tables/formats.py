@@ -20,8 +20,13 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 def suffix_of(path: Path) -> str:
     """In lower case, and before that of any compression."""
-    return (Path(path.stem) if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
+    return (Path(path.stem) if path.suffix in _COMPRESSED else path).suffix.lower()
 
 
 def format_of(path: Path) -> str | None:
     return FORMAT_OF_SUFFIX.get(suffix_of(path))
+
+
+def is_packed_twice(path: Path) -> bool:
+    """Excel and Parquet files are compressed already, and cannot be streamed through gzip."""
+    return format_of(path) in ("excel", "parquet") and path.suffix.lower() in _COMPRESSED

@@ -1,5 +1,6 @@
 """Documents to label, from text files, folders, tables and standard input."""
 
+import json
 import logging
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,9 +13,15 @@ from xopen import xopen
 
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.decoding import decode, text_lines
-from srl_plugins.corpus.files import corpus_files
+from srl_plugins.corpus.files import READ_ERRORS, corpus_files
 from srl_plugins.tables import sources
-from srl_plugins.tables.formats import OTHER_DOCUMENTS, TEXT_SUFFIXES, format_of, suffix_of
+from srl_plugins.tables.formats import (
+    OTHER_DOCUMENTS,
+    TEXT_SUFFIXES,
+    format_of,
+    is_packed_twice,
+    suffix_of,
+)
 from srl_plugins.tables.rows import COLUMNS
 
 logger = logging.getLogger(__name__)
@@ -77,6 +84,9 @@ class DocumentReader:
             found += paths
         if not found:
             raise CorpusError(f"{', '.join(locations)} holds no text file or table.")
+        is_all_text = all((self.format or format_of(path) or "text") == "text" for path in found)
+        if is_all_text and (self.text_column or self.id_column or self.keep_columns):
+            raise CorpusError("Plain text has no columns. If it is a table, give its --format.")
         return list(dict.fromkeys(found))
 
     def documents(self, files: Sequence[Path]) -> Iterator[Document]:
@@ -85,12 +95,16 @@ class DocumentReader:
             prefix = f"{path.as_posix()}:" if len(files) > 1 else ""
             try:
                 yield from self._documents(path, prefix)
-            except (OSError, EOFError, LookupError, UnicodeError) as error:
+            except CorpusError as error:
+                if len(files) == 1:
+                    raise
+                yield Document(path.as_posix(), error=str(error))
+            except READ_ERRORS as error:
                 yield Document(path.as_posix(), error=f"The file cannot be read ({error}).")
 
     def _documents(self, path: Path, prefix: str) -> Iterator[Document]:
         kind = self.format or format_of(path) or "text"
-        if not self.format and suffix_of(path) in OTHER_DOCUMENTS:
+        if not self.format and (suffix_of(path) in OTHER_DOCUMENTS or is_packed_twice(path)):
             raise CorpusError(f"{path} cannot be read. Save it as plain text, CSV or .xlsx.")
         names = [self.text_column.lower()] if self.text_column else _TEXT_COLUMNS
         if kind in ("excel", "parquet"):
@@ -134,7 +148,7 @@ class DocumentReader:
         key = named[1] or next((name for name in header if name.lower() == "id"), None)
         kept = [_column(name, header, path) or "" for name in self.keep_columns]
         for number, row in enumerate(rows, start=1):
-            place = f"{prefix}{number}"
+            place = f"{prefix}{'row ' * bool(key)}{number}"  # unlike any number in an id column
             if isinstance(row, str):
                 yield Document(place, error=row)
             else:
@@ -148,7 +162,12 @@ def _document(id: Any, text: Any, kept: dict[str, Any] | None = None) -> Documen
         return Document(id, error="It has no text.")
     if not isinstance(text, str):
         return Document(id, error=f"It holds {type(text).__name__} data, and no text.")
-    if any(_is_garbled(own) for own in (id, text, *(kept or {}).values()) if isinstance(own, str)):
+    others = (
+        json.dumps([id, kept], ensure_ascii=False, default=str)
+        if kept or not isinstance(id, str)
+        else id
+    )
+    if _is_garbled(text) or _is_garbled(others):
         return Document(id, error=f"It {_OTHER_ENCODING}")
     return Document(id, text, kept or {})
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from srl_plugins.corpus.role_names import base_role
+from srl_plugins.text import english
 
 Row = dict[str, Any]
 
@@ -35,6 +36,7 @@ COLUMNS = PREDICATE_COLUMNS | ARGUMENT_COLUMNS
 
 _FRAME_KEYS = tuple(PREDICATE_COLUMNS)[5:]
 _GAP, _AND = " … ", " | "
+_RELATIVE = ("who", "whom", "which", "that")
 _BEFORE_PRONOUN = frozenset(',(-–—"”')
 
 
@@ -93,7 +95,7 @@ class RowMaker:
 def whole_arguments(arguments: Sequence[Row], words: Sequence[str]) -> list[Row]:
     """With each `C-` piece joined to the piece before it, and without relative pronouns.
 
-    If the model labelled a pronoun but not its noun, the word before the pronoun takes its place.
+    If the model labelled a pronoun but not its noun, the word before it, if any, takes its place.
     """
     if not any(own["role"].startswith(("C-", "R-")) for own in arguments):
         return list(arguments)
@@ -126,8 +128,9 @@ def _joined(first: Row, second: Row) -> Row:
 
 def _antecedent(pronoun: Row, words: Sequence[str]) -> list[Row]:
     before = (at for at in reversed(range(pronoun["start"])) if words[at] not in _BEFORE_PRONOUN)
-    if (place := next(before, None)) is None:
-        return []
+    place, is_relative = next(before, None), words[pronoun["end"] - 1].lower() in _RELATIVE
+    if place is None or not is_relative or words[place].lower() in english.UNFINISHED:
+        return [pronoun]
     kept = {key: pronoun[key] for key in ("role", "role_meaning", "score") if key in pronoun}
     head = {"head": words[place], "head_index": place} if "head" in pronoun else {}
     return [kept | head | {"text": words[place], "start": place, "end": place + 1}]

@@ -1,6 +1,7 @@
 """Each kind of table file as a header and a stream of rows."""
 
 import json
+import logging
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import dropwhile, islice
@@ -12,6 +13,8 @@ from more_itertools import spy
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.decoding import text_lines
 from srl_plugins.tables.delimited import MOST_TITLE_ROWS, delimited_rows, has_name
+
+logger = logging.getLogger(__name__)
 
 # A row is its cells by column, or the reason why it has none.
 Cells = dict[str, Any] | str
@@ -77,6 +80,11 @@ def _json_row(line: str) -> Cells:
 def _with_header(rows: Iterable[Sequence[Any]], names: Collection[str]) -> Table:
     start, rows = spy(dropwhile(lambda row: not any(row), rows), MOST_TITLE_ROWS)
     titles = next((place for place, row in enumerate(start) if has_name(row, names)), 0)
+    filled = [sum(cell not in (None, "") for cell in row) for row in start]
+    if titles and max(filled[:titles]) >= filled[titles]:  # that name was a cell of the data
+        titles = 0
+    if titles:
+        logger.warning("The header is taken to be the row %s.", list(start[titles]))
     first = next(islice(rows, titles, None), ())
     header = ["" if cell is None else str(cell).removeprefix("\ufeff").strip() for cell in first]
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any
@@ -11,9 +12,12 @@ from more_itertools import chunked, ichunked
 
 from srl_plugins.tables.rows import COLUMNS, Row
 
+logger = logging.getLogger(__name__)
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
-_EXCEL_ROWS = 1_048_575
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_EXCEL_ROWS, _EXCEL_CHARACTERS, _EXCEL_DIGITS = 1_048_575, 32_767, 15
 _PARQUET_ROWS = 8192
 
 
@@ -70,14 +74,16 @@ def _write_excel(file: IO[bytes], columns: Sequence[str], rows: Iterable[list[An
     """Rows beyond a sheet's limit go on in another sheet."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = Workbook(write_only=True)
 
     def as_cell(sheet: Any, value: Any) -> Any:
-        if value is None or isinstance(value, int | float):
+        is_exact = isinstance(value, int) and abs(value) < 10**_EXCEL_DIGITS
+        if value is None or is_exact or isinstance(value, float):
             return value
-        text = ILLEGAL_CHARACTERS_RE.sub(" ", _as_text(value))
+        text = _NOT_IN_XML.sub(" ", _as_text(value))
+        if len(text) > _EXCEL_CHARACTERS:
+            logger.warning("A cell is cut to Excel's limit of %d characters.", _EXCEL_CHARACTERS)
         if not text.startswith(("=", "#")):
             return text
         cell = WriteOnlyCell(sheet, text)

@@ -117,7 +117,7 @@ class FrameLexicon:
 
 
 def fitting(entries: Iterable[Entry], words: Sequence[str], position: int) -> Iterator[Candidate]:
-    """The entries whose particles follow the word, in order. The nearest ones are taken."""
+    """The entries whose particles follow the word. The nearest ones are taken."""
     following = [word.lower() for word in words[position + 1 : position + 1 + _FARTHEST_PARTICLE]]
     for roleset, classes, particles in entries:
         if not particles:

@@ -18,6 +18,8 @@ _HEADING = re.compile(r"#{1,6}\s|[=\-_*]{3,}$")
 # Text is wrapped within this range of columns, and a wrapped line fills most of them.
 _WIDTHS = range(45, 201)
 _FULL = 0.7
+# Narrower text is taken to be wrapped only if every line is as long as it can be.
+_NARROWEST, _NEARLY_ALL = 25, 0.9
 _TAIL = 30
 
 
@@ -38,10 +40,19 @@ def _ends_sentence(lines: Sequence[str]) -> Iterator[bool]:
     pairs = list(pairwise(lines))
     is_prose = any(line[0].isupper() for line in lines) and lines[-1][-1] in ".!?\"”’')]:"
     wrapped = any(_goes_on(line) or (is_prose and after[0].islower()) for line, after in pairs)
+    is_regular = (
+        len(pairs) > 1
+        and width >= _NARROWEST
+        and all(
+            len(line) + len(after[:_TAIL].split()[0]) >= _NEARLY_ALL * width
+            for line, after in pairs
+        )
+    )
     is_list = sum(_BULLET.match(line) is not None for line in lines) > 1
     for line, after in pairs:
         word = after[:_TAIL].split()[0]
         full = width in _WIDTHS and len(line) + len(word) >= _FULL * width
+        full = full or (is_prose and (is_regular or _is_clause(line)))
         if _HEADING.match(line) or _HEADING.match(after):
             yield True
         elif _BULLET.match(after):
@@ -56,6 +67,11 @@ def _ends_sentence(lines: Sequence[str]) -> Iterator[bool]:
             opens = word.lower() in english.FIRST_WORDS and word != "I"
             yield not (full and (wrapped or (is_prose and not opens)))
     yield True
+
+
+def _is_clause(line: str) -> bool:
+    """Unlike a heading, it has several small words in lower case."""
+    return len(line) < _WIDTHS.stop and sum(own in english.UNFINISHED for own in line.split()) > 2
 
 
 def _goes_on(line: str) -> bool:

@@ -21,6 +21,8 @@ _WORD_BEFORE = re.compile(r"(?:([^\s(\[]+)\s+)?[(\[\"'“‘]*((?:\w[\w.]*)?\w|�
 _WORD_AFTER = re.compile(r"""\s*(?P<opening>[\s"'“‘`«(\[¿¡*_]{0,6})(?P<word>\w+|\S)(?P<dot>\.)?""")
 _ITEM_NUMBER = re.compile(r"[(§]?\s?(\d{1,3}(\.\d{1,3})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
 _NUMBER = re.compile(r"[A-Z]?\d\w*|[IVX]{2,}|[§#$]")
+_LABELS = ("fig", "figs", "art", "no", "sec", "ch", "vol", "eq", "app", "ex")
+_LETTER_LABEL = re.compile(r"[B-HJ-Z]\b|[A-Z]{1,4}-\d|[AI](?=\W\s| (?:for|of|and|in|is|shows)\b)")
 _ACRONYM = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]")
 _NEARBY = 40
 
@@ -70,11 +72,13 @@ def _full_stop_ends(
     earlier, word = (before[1] or "", before[2] or "") if before else ("", "")
     key, following = word.lower(), after["word"]
     at_start = stop - start < _NEARBY and _ITEM_NUMBER.fullmatch(text, start, stop)
-    if at_start or (earlier.endswith((":", ";")) and word.isdigit() and len(word) < 3):
+    if at_start or (earlier[-1:], word) == (":", "1") or (earlier[-1:] == ";" and word.isdigit()):
         return False
     if is_leading_abbreviation(word) and not (key in english.ALSO_WORDS and opens):
         return False
     if key in english.NUMBERED and _NUMBER.fullmatch(following) and (key, word) != ("no", "no"):
+        return False
+    if key in _LABELS and word[0].isupper() and _LETTER_LABEL.match(text, after.start("word")):
         return False
     starts = opens and (in_lower_case or not following.islower())
     if len(word) == 1 and word.isalpha():

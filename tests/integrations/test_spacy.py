@@ -81,6 +81,11 @@ def merged(doc):
     return doc
 
 
+def read(doc):
+    assert doc._.srl_frames
+    return doc
+
+
 CHANGES = {
     "merging": merged,
     "joining": lambda doc: Doc.from_docs([doc.copy(), doc]),
@@ -89,6 +94,8 @@ CHANGES = {
         json.loads(json.dumps(doc.to_json()))
     ),
     "bytes": lambda doc: Doc(spacy.blank("en").vocab).from_bytes(doc.to_bytes()),
+    "merging, then JSON": lambda doc: CHANGES["JSON"](read(merged(doc))),
+    "cutting, then bytes": lambda doc: CHANGES["bytes"](read(CHANGES["cutting"](doc))),
     "pickling": lambda doc: pickle.loads(pickle.dumps(doc)),
 }
 

@@ -1,5 +1,6 @@
 """What a table says, from Python and from the command."""
 
+import gzip
 import io
 import json
 import sys
@@ -12,8 +13,9 @@ import pytest
 from allennlp.common.checks import ConfigurationError
 
 import srl_plugins
+from srl_plugins.corpus import CorpusError
 from srl_plugins.predictors import FramesPredictor
-from srl_plugins.tables import Document, DocumentReader, RowMaker
+from srl_plugins.tables import Document, DocumentReader, RowMaker, write_table
 from srl_plugins.tables.journal import Journal
 from srl_plugins.tables.rows import COLUMNS, whole_arguments
 from tests.runs import allennlp
@@ -80,6 +82,8 @@ def test_pieces_are_joined_and_pronouns_give_way(srl):
     pronoun = {"role": "R-ARG0", "text": "who", "start": 2, "end": 3, "score": 1}
     (noun,) = whole_arguments([pronoun], ["Lea", ",", "who", "left"])
     assert (noun["role"], noun["text"]) == ("ARG0", "Lea")
+    for words in ["I", "know", "what", "fell"], ["sings", "and", "who", "left"]:
+        assert whole_arguments([pronoun], words)[0]["start"] == 2
 
 
 def test_a_plain_model_leaves_cells_empty(predictor_of):
@@ -154,7 +158,7 @@ def test_a_broken_row_costs_no_other(label, tmp_path, caplog):
     (tmp_path / "in.csv").write_bytes(b"\r\n".join(rows))
     label("in.csv", "--output-file", "out.csv")
     assert set(pandas.read_csv("out.csv")["id"]) >= {"d"}
-    assert "2: It has 3 cells" in caplog.text and "c: It is not in the expected" in caplog.text
+    assert "row 2: It has 3 cells" in caplog.text and "c: It is not in the expected" in caplog.text
     caplog.clear()
     label("in.csv", "--output-file", "out.csv", "--encoding", "cp1252")
     assert "c: " not in caplog.text
@@ -212,3 +216,36 @@ def test_rows_above_the_header(top, tmp_path):
     assert list(DocumentReader().documents([tmp_path / "in.csv"])) == [
         Document("a", "Owls hunt; mice\nrun.")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", "kind,body\nphoto,Hi.\ntext,Go.\n", [("1", "Hi."), ("2", "Go.")]),
+        ("a.csv", "post\nHi.\nContent\n", [("1", "Hi."), ("2", "Content")]),
+        ("a.tsv", 'id\ttext\na\t"Hi.\nb\t6 foot 2"\n', [("a", '"Hi.'), ("b", '6 foot 2"')]),
+        ("a.csv", "id,text\n2,Hi.\n,Go.\n", [("2", "Hi."), ("row 2", "Go.")]),
+        ("a.jsonl", '{"id": ["\\ud83d"], "text": "Hi."}', [(["\ud83d"], "")]),
+    ],
+)
+def test_no_row_is_lost_or_confused(name, content, expected, tmp_path):
+    (tmp_path / name).write_text(content)
+    assert [(own.id, own.text) for own in DocumentReader().documents([tmp_path / name])] == expected
+
+
+def test_an_unreadable_file_costs_no_other(tmp_path):
+    damaged = gzip.compress(b"x" * 99)[:10] + b"\xff" * 20
+    contents = {"a.csv": b"file,author\n1,2", "b.txt.gz": damaged, "c.txt.xz": b"x" * 40}
+    for name, content in {**contents, "d.xlsx": b"x", "e.txt": b"Hi."}.items():
+        (tmp_path / name).write_bytes(content)
+    documents = DocumentReader().documents(sorted(tmp_path.iterdir()))
+    assert [bool(own.error) for own in documents] == [True] * 4 + [False]
+    with pytest.raises(CorpusError, match="no columns"):
+        DocumentReader(text_column="body").files(["-"])
+
+
+def test_excel_keeps_long_ids_and_stays_readable():
+    write_table(
+        file := io.BytesIO(), "excel", ["id", "text"], [{"id": 10**18 + 1, "text": "a\uffff"}]
+    )
+    assert list(openpyxl.load_workbook(file).active.values)[1] == (str(10**18 + 1), "a ")

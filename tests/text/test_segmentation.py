@@ -73,6 +73,10 @@ def test_words_hold_all_of_the_text_but_its_spaces(raw):
         "The baker sold warm bread\nto a sailor who came from\nOslo. |\nHe ate it.",
         "Late last night the directors of the old railway company appointed\nMaria Lopez as chair.",
         "the council met on monday to discuss the plan for the\nnew bridge and voted for it",
+        "The council on Monday quietly sold\nHarbour House to the firm that bought\nGreen Park.",
+        "The firm said that it had now hired\nJo Li to lead the mills and docks that it owns.",
+        "Under Art. V it pays. | See Fig. A for Case No. CV-123. | No. | I left.",
+        "Final score: 3. | The fans went home.",
         "工人修好了水管。|老师来了！",
     ],
 )

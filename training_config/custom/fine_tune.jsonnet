@@ -2,7 +2,7 @@
 local srl = import '../lib/srl.libsonnet';
 
 srl.experiment(
-  srl.methods.span_framed('data/frames'),  // the archive holds their lexicon, so the folder need not exist
+  srl.methods.span_framed(srl.env('SRL_FRAMES', 'data/frames')),  // the archive has their lexicon, under this name
   srl.embeddings.half_e5_with_case,
   srl.corpora.own('srl_conll2005'),
   srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=1e-3, warmup_steps=5)

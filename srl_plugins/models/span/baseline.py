@@ -164,7 +164,8 @@ class SpanModel(SrlModel):
                 losses.append(smoothed_losses(scores.log_softmax(-1), targets[own], 0).sum())
             if batch.decodes:
                 verb_words = list(map(encoded.verb_words, range(len(encoded.rolesets))[own]))
-                arguments += self._decode(scores, beam.spans, some, verb_words)
+                particles = {"verb_words": verb_words} if any(verb_words) else {}
+                arguments += self._decode(scores, beam.spans, some, **particles)
             if batch.teaches:
                 encoded.beliefs += self._decode.beliefs(scores, beam.spans, some, LEAST_BELIEF)
         if batch.supervised:

@@ -66,7 +66,7 @@ class ArgumentDecoder:
                 continue
             candidate = Candidate(first, last + 1, weight, self._bits[role], role, probability)
             candidates[index].append(candidate)
-        return [self.find_arguments(best_spans(own)) for own in candidates]
+        return [self._arguments(best_spans(own)) for own in candidates]
 
     def beliefs(
         self, scores: Tensor, beam: Spans, predicates: Predicates, least: float
@@ -83,7 +83,7 @@ class ArgumentDecoder:
             found[index].append(Argument(start, end, self._labels[label], share))
         return found
 
-    def find_arguments(self, chosen: Sequence[Candidate]) -> list[Argument]:
+    def _arguments(self, chosen: Sequence[Candidate]) -> list[Argument]:
         return [
             argument
             for c in chosen

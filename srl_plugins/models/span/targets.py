@@ -41,6 +41,10 @@ def role_targets(
     predicates, first, last, labels = beam.first.new_tensor(gold).view(-1, 4).T
     counted = beam.mask & beam.mask.new_tensor([[sentence.labelled] for sentence in sentences])
     targets = torch.where(counted, NULL_LABEL, IGNORE)[encoded.predicates.sentence]
+    if any(sentence.partial for sentence in sentences):  # a predicate beam proposes other words
+        owners = zip(encoded.predicates.sentence.tolist(), encoded.gold, strict=True)
+        unknown = [sentences[row].partial and frame is None for row, frame in owners]
+        targets[beam.mask.new_tensor(unknown)] = IGNORE
 
     rows = encoded.predicates.sentence[predicates]
     same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
@@ -112,8 +116,9 @@ def role_shares(encoded: Encoded, beam: Spans, label_ids: Mapping[str, int]) -> 
     same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
     kept, places = (same & beam.mask[rows]).nonzero(as_tuple=True)
 
-    shares = torch.zeros(len(encoded.gold), beam.mask.size(1), len(label_ids), device=rows.device)
+    labels_in_all = max(label_ids.values()) + 1
+    shares = torch.zeros(len(encoded.gold), beam.mask.size(1), labels_in_all, device=rows.device)
     scores = shares.new_tensor([span.score for _, span in believed])
-    shares[predicates[kept], places, labels[kept]] = scores[kept]
+    shares.index_put_((predicates[kept], places, labels[kept]), scores[kept], accumulate=True)
     shares[..., NULL_LABEL] = (1 - shares.sum(-1)).clamp(min=0)
     return shares

@@ -60,6 +60,10 @@ class RolesetScores:
             )
         ]
 
+    def companions_of(self, index: int, roleset: str) -> tuple[int, ...]:
+        own = self.companions[index] if self.companions else ()
+        return dict(zip(self.candidates[index], own, strict=False)).get(roleset, ())
+
     def beliefs(self, least: float) -> list[tuple[tuple[str, float], ...]]:
         """Each predicate's rolesets of that probability or more."""
         rows = zip(self.candidates, self.scores.softmax(-1).tolist(), strict=True)

@@ -29,11 +29,12 @@ def frames(record):
 
 
 def test_it_is_small_and_is_what_its_recipe_describes(monkeypatch):
-    monkeypatch.delenv("SRL_EWT_SPAN", raising=False)
+    for name in "EWT_SPAN", "FRAMES", "LESSONS", "ARCHIVE":
+        monkeypatch.delenv(f"SRL_{name}", raising=False)
     assert ready_archive("en").stat().st_size <= 30e6
     with tarfile.open(ready_archive("en")) as tar:
         stored = json.load(tar.extractfile("config.json"))
-    assert stored == config_of(ROOT / "training_config/ewt/ready.jsonnet")
+    assert stored == config_of(ROOT / "training_config/distil/student_2.jsonnet")
 
 
 def test_the_readmes_sentence(predictor):
@@ -95,6 +96,44 @@ def test_empty_and_invisible_words(predictor):
 def test_an_unseen_verb_has_a_roleset_of_its_own(predictor):
     (verb,) = predictor.predict("The robot defenestrated the toaster.")["verbs"]
     assert verb["roleset"] == "defenestrate.01"
+    (verb,) = predictor.predict("The robot zorbulated the toaster.")["verbs"]
+    assert (verb["roleset"][:8], verb["roleset_known"]) == ("zorbulat", False)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "roleset"),
+    [
+        ("Prosecutors charged him with murder.", "charged", "charge.05"),
+        ("The club called off the match.", "called", "call_off.06"),
+        ("The banks narrow the river here.", "narrow", "narrow.01"),
+        ("Dice the onions.", "Dice", "dice.01"),
+        ("The court fined the company.", "fined", "fine.01"),
+        ("She wound the rope around a post.", "wound", "wind.01"),
+        ("Voters re-elected the mayor.", "re-elected", "reelect.01"),
+    ],
+)
+def test_rolesets_come_from_the_frame_files(text, word, roleset, predictor):
+    assert {v["verb"]: v["roleset"] for v in predictor.predict(text)["verbs"]}[word] == roleset
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("IL-6 induces phosphorylation of STAT3.", "[V: induces] [ARG1: phosphorylation of STAT3]"),
+        ("US officials met the envoy.", "[ARG0: US officials] [V: met]"),
+        ("COUNCIL SELLS OLD HARBOUR", "[ARG0: COUNCIL] [V: SELLS] [ARG1: OLD HARBOUR]"),
+        ("we 😂 loved the show", "[V: loved] [ARG1: the show]"),
+        ("The club called the match off.", "[V: called] [ARG1: the match] [C-V: off]"),
+    ],
+)
+def test_case_emoji_and_particles(text, expected, predictor):
+    assert any(expected in verb["description"] for verb in predictor.predict(text)["verbs"])
+
+
+def test_an_argument_of_over_fifty_words(predictor):
+    said = "the old baker who lives near the harbour sold warm bread to a sailor, and " * 4
+    (verb, *_) = predictor.predict(f"She said that {said}nobody paid.")["verbs"]
+    assert verb["arguments"][-1]["end"] - verb["arguments"][-1]["start"] > 50
 
 
 def test_given_words_and_predicates(predictor):
@@ -146,7 +185,8 @@ def errands(people, things, prices):
         yield Sentence(words, (frame(1, *arguments, roleset=verbs[verb]),), labelled=True)
 
 
-def test_fine_tuning_on_200_sentences_learns_a_new_role(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["fine_tune", "fine_tune_plain"])
+def test_fine_tuning_on_200_sentences_learns_a_new_role(name, tmp_path, monkeypatch):
     corpora = {
         "TRAIN": errands(
             ["Ann", "Bo", "We", "She", "Ivan"],
@@ -155,10 +195,10 @@ def test_fine_tuning_on_200_sentences_learns_a_new_role(tmp_path, monkeypatch):
         ),
         "DEV": errands(["Mei", "They"], ["piano"], ["six", "900"]),
     }
-    for name, sentences in corpora.items():
-        write_corpus(tmp_path / name, sentences, "conll2005")
-        monkeypatch.setenv(f"SRL_{name}", str(tmp_path / name))
-    config = ROOT / "training_config/custom/fine_tune.jsonnet"
+    for split, sentences in corpora.items():
+        write_corpus(tmp_path / split, sentences, "conll2005")
+        monkeypatch.setenv(f"SRL_{split}", str(tmp_path / split))
+    config = ROOT / f"training_config/custom/{name}.jsonnet"
     archive = Path(
         shutil.move(train(config, tmp_path / "run", {"trainer.num_epochs": 4}), tmp_path)
     )

@@ -46,8 +46,6 @@ class SpanModel(SrlModel):
             null. Without it s_p is 0.
         role_loss_per: the loss is summed over the `batch` (the paper) or averaged per `word`.
         span_loss_weight: of a loss on s_a alone, whether a span is an argument. Not in the paper.
-        role_bonus: decoding adds it to every role's score, which trades precision for recall. The
-            reported probabilities do not include it.
         train_on_gold_spans: training adds the gold spans to the beam. Not in the paper.
         span_scorer: the keys of `SpanScorer`.
         unique_core_roles: no numbered role occurs twice in a frame.
@@ -65,7 +63,6 @@ class SpanModel(SrlModel):
         role_loss_per: str = "batch",
         span_loss_weight: float = 0.0,
         train_on_gold_spans: bool = False,
-        role_bonus: float = 0.0,
         **kwargs: Any,
     ) -> None:
         self._contextual = contextual_embedders or {}
@@ -78,7 +75,7 @@ class SpanModel(SrlModel):
         self.contextual_embedder = BasicTextFieldEmbedder(self._contextual)
         self.span_scorer = span_scorer.construct(input_dim=dim, roles=len(self.labels) - 1)
         self.predicate_beam = predicate_beam.construct(input_dim=dim) if predicate_beam else None
-        self._decode = ArgumentDecoder(self.labels, unique_core_roles, role_bonus)
+        self._decode = ArgumentDecoder(self.labels, unique_core_roles)
         self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("batch", "word"))
         self._span_loss_weight, self._train_on_gold_spans = span_loss_weight, train_on_gold_spans
         self.sentence_metrics.insert(0, SpanMetric())

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 from srl_plugins.corpus import Argument
 from srl_plugins.corpus.role_labels import label_arguments
@@ -21,10 +20,8 @@ class ArgumentDecoder:
     role is core may take any role that scores above the null label.
     """
 
-    def __init__(
-        self, labels: Sequence[str], unique_core_roles: bool, role_bonus: float = 0.0
-    ) -> None:
-        self._labels, self._bonus = labels, role_bonus
+    def __init__(self, labels: Sequence[str], unique_core_roles: bool) -> None:
+        self._labels = labels
         core = CORE_ROLES if unique_core_roles else ()
         self._bits = [
             sum(1 << bit for bit, role in enumerate(core) if role in label.split("|"))
@@ -45,9 +42,6 @@ class ArgumentDecoder:
         rows = predicates.sentence
         spans = Spans(beam.first[rows], beam.last[rows], beam.mask[rows])
         allowed = spans.mask & ~spans.covers(predicates.position.view(-1, 1, 1)).squeeze(-1)
-        probabilities = scores.softmax(-1)
-        if self._bonus:
-            scores = pad(scores[..., 1:] + self._bonus, (1, 0))
         best = scores.argmax(-1, keepdim=True)
         is_core = best.new_tensor(self._bits) > 0
         is_best = best == torch.arange(len(self._labels), device=best.device)
@@ -56,7 +50,7 @@ class ArgumentDecoder:
         row, place, label = options.nonzero(as_tuple=True)
         columns = (
             *(row, spans.first[row, place], spans.last[row, place], label),
-            *(scores[row, place, label], probabilities[row, place, label]),
+            *(scores[row, place, label], scores.softmax(-1)[row, place, label]),
         )
         candidates: list[list[Candidate]] = [[] for _ in range(len(predicates))]
         for index, first, last, role, weight, probability in zip(

@@ -15,12 +15,18 @@ PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 
 # On a CPU, oneDNN and torch each keep the low-precision kernels of the last 1,024 shapes. Batches
 # seldom repeat a shape, so a long stream would fill a gigabyte with kernels that it used once.
-# Those of AVX2 are small, and a stream of short batches comes back to a few hundred of them.
-_KEPT_KERNELS = "64" if torch.cpu.get_capabilities().get("avx512_f") else "256"
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", _KEPT_KERNELS)
+_KEPT_KERNELS = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
+_USER_KEEPS_KERNELS = _KEPT_KERNELS in os.environ
+os.environ.setdefault(_KEPT_KERNELS, "64")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 _current: ContextVar[str] = ContextVar("precision", default="float32")
+
+
+def expect_short_batches() -> None:
+    """Those come back to a few hundred kernels, which under AVX2 are small. Call it first."""
+    if not (_USER_KEEPS_KERNELS or _cpu_has("avx512_f")):
+        os.environ[_KEPT_KERNELS] = "256"
 
 
 def float_precision(device: torch.device) -> str:

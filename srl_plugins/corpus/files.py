@@ -19,7 +19,7 @@ from srl_plugins.corpus.decoding import decode
 try:  # xopen has it on most processors
     from isal.igzip_lib import IsalError
 
-    _ISAL_ERRORS: tuple[type[Exception], ...] = (IsalError,)
+    _ISAL_ERRORS: tuple[type[Exception], ...] = (IsalError,)  # type: ignore[assignment]
 except ImportError:
     _ISAL_ERRORS = ()
 

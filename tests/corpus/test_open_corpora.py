@@ -73,7 +73,7 @@ def test_every_file_has_the_counts_of_its_description():
     unread = {
         path
         for path in shared("data").rglob("*.gz")
-        if not path.name.endswith((".ids.gz", ".conllup.gz", ".tar.gz"))
+        if not path.name.endswith((".ids.gz", ".conllup.gz", ".tar.gz", ".jsonl.gz"))
     }
     for stem, kind, *figures in rows:
         for path in [p for p in unread if any(p.match(f"{stem}.{s}.gz") for s in alike[kind])]:
@@ -83,4 +83,8 @@ def test_every_file_has_the_counts_of_its_description():
                 found += counts(sentences)[1:]
             assert found == list(map(int, figures[: len(found)])), path
             unread.remove(path)
+    for split, due in {"dev": (1832, 4705), "test": (1698, 4463)}.items():
+        sentences = list(read_corpus(path := shared(f"data/en/srl-masc/masc-{split}.conll05.gz")))
+        assert (len(sentences), sum(len(own.predicates) for own in sentences)) == due
+        unread.remove(path)
     assert not unread

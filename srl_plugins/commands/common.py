@@ -20,7 +20,9 @@ from srl_plugins.reports.score_tables import Result
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
 from srl_plugins.tables import RowMaker
 
-_DETAILED_METRIC = re.compile(r"distance_\d|component_\d|[A-Z]|predicate_(precision|recall)")
+_DETAILED_METRIC = re.compile(
+    r"distance_\d|component_\d|[A-Z]|(predicate|las|semantic)_(precision|recall)"
+)
 
 
 class SrlCommand(Subcommand):

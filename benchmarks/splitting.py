@@ -1,5 +1,6 @@
 """Errors in sentence breaks, on paragraphs made from a treebank's sentences."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,9 +20,10 @@ _PUNCTUATED = re.compile(r"""[.!?…]["'”’)\]]*(\s?\[[^\]]*\])*$""")
 
 def errors(setting: Setting) -> Iterator[Table]:
     rows, segmenter = [], Segmenter("en")
-    treebanks = setting.evaluated("srl.corpora.ewt_spans.treebanks")
-    gum = treebanks["sd"]["dev"].replace("-dev.", "-*.")
-    for name, location in {"EWT dev": treebanks["ud"]["dev"], "GUM": gum}.items():
+    treebanks = {"EWT dev": setting.treebank("dev")}
+    if gum := os.environ.get("SRL_GUM"):  # its UD files; the Stanford ones lack the raw text
+        treebanks["GUM"] = gum
+    for name, location in treebanks.items():
         for genre, texts in sorted(by_genre(read_location(location)).items()):
             counts = [count_breaks(paragraph, segmenter) for paragraph in paragraphs(texts)]
             rows.append([name, genre, *map(sum, zip(*counts, strict=True))])

@@ -4,7 +4,7 @@ import argparse
 import logging
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from itertools import chain, islice
 from pathlib import Path
 
@@ -79,7 +79,10 @@ class Label(SrlCommand):
             args.model, args.cuda_device, precision=args.precision
         ).predictor
         predictor.check_filters(row_maker(args))
-        (_write if output else _print)(args, predictor, reader, documents)
+        if output:
+            _write(args, predictor, reader, documents)
+        else:
+            _print(args, predictor, documents)
 
 
 def _delimiter(text: str) -> str:
@@ -100,12 +103,11 @@ def _check_destination(output: Path) -> None:
 def _print(
     args: argparse.Namespace,
     predictor: FramesPredictor,
-    _: DocumentReader,
     documents: Iterator[Document],
 ) -> None:
     print(header_line())
     count = failures = 0
-    for batch in tabulate(predictor, documents, replace(row_maker(args), wide=False)):
+    for batch in tabulate(predictor, documents, row_maker(args)):
         for _document, rows, failed in batch:
             count, failures = count + 1, failures + failed
             for line in row_lines(rows, shutil.get_terminal_size((120, 0)).columns):

@@ -25,6 +25,8 @@ except ImportError:
 
 StrPath = str | PathLike[str]
 
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+
 # Of a missing or damaged file, whichever library unpacks it, and of an unknown encoding.
 READ_ERRORS: tuple[type[Exception], ...] = (
     OSError,

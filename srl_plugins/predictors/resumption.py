@@ -13,7 +13,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.predictors import Predictor
 from xopen import xopen
 
-from srl_plugins.corpus.files import replacing
+from srl_plugins.corpus.files import COMPRESSED_SUFFIXES, replacing
 from srl_plugins.predictors.frames import FramesPredictor
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,6 @@ logger = logging.getLogger(__name__)
 Input = TypeVar("Input")
 _END: Any = object()
 _FILLED = {"verbs", "sentences", "predicates"}
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 # What follows depends on the model, and what comes before on the input alone.
 _FIRST_FRAMES = re.compile(rb'(?<=[^\\]"verbs": \[)')
 
@@ -62,7 +61,7 @@ def _lines(path: Path) -> Iterator[bytes]:
 
 
 def _keep(path: Path, lines: int, size: int) -> None:
-    if path.suffix in _COMPRESSED:
+    if path.suffix in COMPRESSED_SUFFIXES:
         with replacing(path) as staged, xopen(staged, "wb", threads=0) as copy:
             copy.writelines(islice(_lines(path), lines))
     else:

@@ -1,6 +1,5 @@
 """One thread that owns the model, and labels together whatever is waiting for it."""
 
-import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -9,8 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
-
-logger = logging.getLogger(__name__)
 
 # In words. A batch of this size takes a CPU about a quarter of a second.
 BATCH_SIZE = 1000

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from srl_plugins.corpus.files import COMPRESSED_SUFFIXES
+
 FORMAT_OF_SUFFIX = {
     ".csv": "csv",
     ".tsv": "tsv",
@@ -15,12 +17,10 @@ FORMATS = tuple(dict.fromkeys(FORMAT_OF_SUFFIX.values()))
 TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 OTHER_DOCUMENTS = (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".json")
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-
 
 def suffix_of(path: Path) -> str:
     """In lower case, and before that of any compression."""
-    return (Path(path.stem) if path.suffix in _COMPRESSED else path).suffix.lower()
+    return (Path(path.stem) if path.suffix in COMPRESSED_SUFFIXES else path).suffix.lower()
 
 
 def format_of(path: Path) -> str | None:
@@ -29,4 +29,4 @@ def format_of(path: Path) -> str | None:
 
 def is_packed_twice(path: Path) -> bool:
     """Excel and Parquet files are compressed already, and cannot be streamed through gzip."""
-    return format_of(path) in ("excel", "parquet") and path.suffix.lower() in _COMPRESSED
+    return format_of(path) in ("excel", "parquet") and path.suffix.lower() in COMPRESSED_SUFFIXES

@@ -46,11 +46,15 @@ def role_targets(
         unknown = [sentences[row].partial and frame is None for row, frame in owners]
         targets[beam.mask.new_tensor(unknown)] = IGNORE
 
-    rows = encoded.predicates.sentence[predicates]
-    same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
-    kept, places = (same & beam.mask[rows]).nonzero(as_tuple=True)
+    kept, places = _in_beam(beam, encoded.predicates.sentence[predicates], first, last)
     targets[predicates[kept], places] = labels[kept]
     return targets, len(kept)
+
+
+def _in_beam(beam: Spans, rows: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
+    """Which of the (M,) spans their sentences' beams kept, and at what places."""
+    same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
+    return (same & beam.mask[rows]).nonzero(as_tuple=True)
 
 
 def head_role_targets(
@@ -112,12 +116,10 @@ def role_shares(encoded: Encoded, beam: Spans, label_ids: Mapping[str, int]) -> 
     ]
     table = [(index, span.start, span.end - 1, label_ids[span.role]) for index, span in believed]
     predicates, first, last, labels = beam.first.new_tensor(table).view(-1, 4).T
-    rows = encoded.predicates.sentence[predicates]
-    same = (beam.first[rows] == first.unsqueeze(1)) & (beam.last[rows] == last.unsqueeze(1))
-    kept, places = (same & beam.mask[rows]).nonzero(as_tuple=True)
+    kept, places = _in_beam(beam, encoded.predicates.sentence[predicates], first, last)
 
     labels_in_all = max(label_ids.values()) + 1
-    shares = torch.zeros(len(encoded.gold), beam.mask.size(1), labels_in_all, device=rows.device)
+    shares = torch.zeros(len(encoded.gold), beam.mask.size(1), labels_in_all, device=kept.device)
     scores = shares.new_tensor([span.score for _, span in believed])
     shares.index_put_((predicates[kept], places, labels[kept]), scores[kept], accumulate=True)
     shares[..., NULL_LABEL] = (1 - shares.sum(-1)).clamp(min=0)

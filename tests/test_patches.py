@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -23,7 +24,8 @@ from allennlp.data.token_indexers import (
 )
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.models import Model, archive_model, load_archive
-from allennlp.nn.util import masked_softmax
+from allennlp.modules import Backbone, backbones
+from allennlp.nn.util import get_range_vector, masked_softmax
 from allennlp.predictors import Predictor
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.metrics import Auc, SpearmanCorrelation
@@ -31,7 +33,8 @@ from allennlp.training.optimizers import Optimizer
 from transformers import RobertaConfig, RobertaTokenizer
 
 from tests.data import FIXTURES, ROOT
-from tests.runs import allennlp_process, corpus_of, evaluate, run_metrics, train
+from tests.runs import allennlp, allennlp_process, corpus_of, evaluate, run_metrics, train
+from tests.stand_in import stand_in
 
 LINE = '{"tokens": ["Owls", "hunt", "mice", "."]}\n'
 
@@ -61,7 +64,7 @@ def test_each_patch_has_a_reason_and_a_test():
 
 
 def test_01_hub_client(archive_of, tmp_path):
-    with mock.patch.object(sys.modules[push_to_hf.__module__], "HfApi") as api:
+    with mock.patch("huggingface_hub.HfApi") as api:
         push_to_hf("model", archive_path=archive_of("mixture"), local_repo_path=tmp_path)
     assert (api().upload_folder.call_args.kwargs["folder_path"] / "weights.th").exists()
 
@@ -271,3 +274,55 @@ def test_28_whole_run_files(unpacked, tmp_path):
     with full, pytest.raises(OSError, match="disk full"):
         archive_model(unpacked, "weights.th", tmp_path / "model.tar.gz")
     assert (tmp_path / "model.tar.gz").read_text() == "old"
+
+
+@pytest.fixture(scope="module")
+def imported_to_predict():
+    code = """if True:
+        import sys, allennlp.commands, allennlp.common.plugins, srl_plugins
+        allennlp.common.plugins.import_plugins()
+        srl_plugins.load().tokens(["Owls", "hunt"])
+        print(*sys.modules)
+    """
+    return set(python(code).split())
+
+
+def test_29_lazy_transformers(imported_to_predict):
+    assert "transformers" not in imported_to_predict
+    weight = torch.nn.Parameter(torch.ones(2))
+    optimizer = Optimizer.by_name("huggingface_adafactor")([("weight", weight)])
+    weight.sum().backward()
+    optimizer.step()
+    assert (weight < 1).all()
+    stock = Optimizer.by_name("sgd")([("weight", weight)], lr=0.5)
+    assert LearningRateScheduler.by_name("constant")(stock).get_values() == [0.5]
+    assert Backbone.by_name("vilbert") is backbones.VilbertBackbone
+
+
+def test_30_lazy_downloads(imported_to_predict, tmp_path):
+    assert not {"cached_path", "huggingface_hub", "tensorboardX", "boto3"} & imported_to_predict
+    assert cached_path(tmp_path) == str(tmp_path)
+    with pytest.raises(FileNotFoundError):
+        cached_path(tmp_path / "absent")
+
+
+def test_31_range_vector():
+    with stand_in():
+        steps = get_range_vector(3, 0)
+        assert steps.is_cuda and steps.tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_32_whole_uploads(public, archive_of, tmp_path, caplog):
+    def upload(folder_path, **_):
+        shutil.copytree(folder_path, tmp_path / "uploaded")
+
+    source = ("-s", archive_of("mixture").parent) if public else ("-a", "srl://en")
+    source = (source[0], cached_path(source[1]))
+    with mock.patch("huggingface_hub.HfApi", autospec=True) as api:
+        api().upload_folder.side_effect = upload
+        api().repo_info.return_value.private = not public
+        allennlp("push-to-hf", "-n", "own", *source, "-l", tmp_path / "hub", *["--public"] * public)
+    assert api().create_repo.call_args.kwargs["private"] is not public
+    assert f"which is {'public' if public else 'private'}" in caplog.text
+    assert Predictor.from_path(tmp_path / "uploaded").predict("Owls hunt mice.")["verbs"]

@@ -66,7 +66,10 @@ NAMES: dict[str, dict[str, str]] = {
     "archive": {"*": "archive.packing"},
     "corpus.formats": {"*": "corpus.formats.detection"},
     "commands.common": {"corpus_files": "corpus.files"},
-    "commands.view": {"UnknownFormatError": "corpus.formats.detection"},
+    "commands.view": {
+        "FramesPredictor": "predictors.frames",
+        "UnknownFormatError": "corpus.formats.detection",
+    },
     "integrations.bulk": {"INPUT_FORMATS": "integrations.bulk_settings"},
     "models.span.baseline": {"is_gold_span": "models.span.targets"},
 }

@@ -15,7 +15,7 @@ from srl_plugins.structures.quantization import compact_weights
 
 
 def compact_archive(source: StrPath, destination: StrPath) -> None:
-    """The weights are float32 again once loaded. ExpHDP's parsers are compacted too."""
+    """The weights are float32 again once loaded. The models that it holds are compacted too."""
     if Path(archive := cached_path(source)).is_dir():
         raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
     with extracted_archive(archive) as unpacked:
@@ -26,9 +26,17 @@ def compact_archive(source: StrPath, destination: StrPath) -> None:
         set_format_version(unpacked, COMPACT_FORMAT_VERSION)
         for inner in list(Path(unpacked, ASSETS).rglob("*.tar.gz")):
             compact_archive(inner, inner)
-        with replacing(destination) as staged, tarfile.open(staged, "w:gz") as tar:
-            for path in sorted(Path(unpacked).iterdir()):
-                tar.add(path, path.name, filter=_without_owner)
+        pack_folder(unpacked, destination)
+
+
+def pack_folder(folder: StrPath, destination: StrPath, compression: int = 9) -> None:
+    """An unpacked archive as a file again. `compression` is gzip's level."""
+    with (
+        replacing(destination) as staged,
+        tarfile.open(staged, "w:gz", compresslevel=compression) as tar,
+    ):
+        for path in sorted(Path(folder).iterdir()):
+            tar.add(path, path.name, filter=_without_owner)
 
 
 def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -106,6 +106,12 @@ class Tree:
             line.append(head - 1)
         return line
 
+    def hop_pattern(self, source: int, target: int) -> tuple[int, int] | None:
+        """The steps up from `source` and then down to `target`; None under different roots."""
+        ups = {word: steps for steps, word in enumerate(self.ancestors(source))}
+        line = enumerate(self.ancestors(target))
+        return next(((ups[top], down) for down, top in line if top in ups), None)
+
     def word_on_cycle(self) -> int | None:
         """The position of a word that is its own ancestor, if there is one."""
         first_visited_from = [0] * (len(self.heads) + 1)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from allennlp.training.metrics import Metric
-
 from srl_plugins.corpus import Sentence
+from srl_plugins.metrics.recorded import RecordedMetric
 from srl_plugins.scoring.counts import Counts
 
 
-class SentenceMetric(Metric):
+class SentenceMetric(RecordedMetric):
     """`values` show after every batch, the `summary` at the end, and `details` if `detailed`."""
 
     detailed = False
@@ -20,6 +19,7 @@ class SentenceMetric(Metric):
     def __call__(  # type: ignore[override]
         self, predictions: Sequence[Sentence], gold: Sequence[Sentence]
     ) -> None:
+        self.record(predictions, gold)
         for predicted, expected in zip(predictions, gold, strict=True):
             self.add(predicted, expected)
 

@@ -6,11 +6,12 @@ import torch
 from allennlp.training.metrics import Metric
 from torch import Tensor
 
+from srl_plugins.metrics.recorded import RecordedMetric
 from srl_plugins.scoring.counts import ratio
 
 
 @Metric.register("srl_component_usage")
-class ComponentUsage(Metric):
+class ComponentUsage(RecordedMetric):
     """Each component's mean weight over pairs, and the weights' mean entropy over its maximum.
 
     Args:
@@ -28,9 +29,10 @@ class ComponentUsage(Metric):
 
     def __call__(self, weights: Tensor) -> None:  # type: ignore[override]
         """weights: (pairs, components)"""
-        weights = weights.detach()
+        weights = weights.detach().cpu()
+        self.record(weights)
         self._pairs += len(weights)
-        self._weights = self._weights + weights.sum(0).cpu()
+        self._weights = self._weights + weights.sum(0)
         self._entropy += float(torch.special.entr(weights).sum())
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:

@@ -2,11 +2,12 @@
 
 from allennlp.training.metrics import Metric
 
+from srl_plugins.metrics.recorded import RecordedMetric
 from srl_plugins.scoring.counts import ratio
 
 
 @Metric.register("srl_share")
-class Share(Metric):
+class Share(RecordedMetric):
     """A running part over a running whole, reported under `name` once there is a whole.
 
     Args:
@@ -21,6 +22,7 @@ class Share(Metric):
         self._part = self._whole = 0.0
 
     def __call__(self, part: float, whole: float) -> None:  # type: ignore[override]
+        self.record(part, whole)
         self._part += part
         self._whole += whole
 

@@ -6,18 +6,19 @@ from functools import cached_property
 from typing import Any, Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.modules import TextFieldEmbedder
-from allennlp.nn.util import get_mask_from_sequence_lengths
 from torch import Tensor
 
-from srl_plugins._moved import alias_methods
+from srl_plugins._moved import METHODS, alias_methods
 from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.inference.precision import PRECISIONS, automatic_precision, computing_in
 from srl_plugins.modules.options import check_choice
+from srl_plugins.structures.transfers import to_device
 from srl_plugins.threads import share_cores
 
 
@@ -27,6 +28,8 @@ class Batch:
 
     A pass that is not `supervised` computes no loss and leaves every metric alone. One that
     `teaches` adds to its predictions what a student can learn from: beliefs, tags and a tree.
+    `embedded` has the words' vectors, if they were asked for ahead of the pass. A model that
+    `votes` leads an ensemble.
     """
 
     tokens: TextFieldTensors
@@ -38,6 +41,13 @@ class Batch:
     losses: dict[str, Tensor] = field(default_factory=dict)
     predictions: list[Sentence] = field(default_factory=list)
     teaches: bool = False
+    embedded: Optional[Tensor] = None
+    votes: bool = False
+
+    @property
+    def believes(self) -> bool:
+        """Whether its frames get beliefs."""
+        return self.teaches or self.votes
 
     def total_loss(self) -> Tensor:
         total = torch.stack(list(self.losses.values())).sum()
@@ -49,6 +59,12 @@ class Batch:
                 "Lower the learning rate, or set the model's precision to float32."
             )
         return total
+
+
+class Begun(dict[str, dict[str, Tensor]]):
+    """Tokens that are on the device, with the batch whose work has begun there."""
+
+    batch: Batch
 
 
 class SentenceModel(ArchivedModel):
@@ -64,6 +80,7 @@ class SentenceModel(ArchivedModel):
         self, vocab: Vocabulary, embedder: TextFieldEmbedder, precision: str = "auto", **kwargs: Any
     ) -> None:
         super().__init__(vocab, **kwargs)
+        _refuse_hidden_hooks(type(self))
         share_cores()
         self.embedder = embedder
         self.precision = check_choice("precision", precision, PRECISIONS)
@@ -100,6 +117,24 @@ class SentenceModel(ArchivedModel):
             self.annotate_batch, tokens, sentences, False, precision, teaches
         ).predictions
 
+    @torch.inference_mode()
+    def begin(
+        self,
+        tokens: TextFieldTensors,
+        sentences: Sequence[Sentence],
+        precision: Optional[str] = None,
+        teaches: bool = False,
+    ) -> TextFieldTensors:
+        """Gives a GPU the start of `predict`'s work, and at once returns tokens for that call."""
+        precision = self.prediction_precision(precision)
+        batch = self._pass(self.begin_batch, tokens, sentences, False, precision, teaches)
+        begun = Begun(batch.tokens)
+        begun.batch = batch
+        return begun
+
+    def begin_batch(self, batch: Batch) -> None:
+        """Does whatever part of `annotate_batch` needs no wait for the device."""
+
     def prediction_precision(self, override: Optional[str] = None) -> str:
         if (precision := override or self.precision) != "auto":
             return precision
@@ -129,15 +164,38 @@ class SentenceModel(ArchivedModel):
         precision: Optional[str] = None,
         teaches: bool = False,
     ) -> Batch:
-        lengths = [len(sentence.words) for sentence in sentences]
         device = next(self.parameters()).device
-        mask = get_mask_from_sequence_lengths(torch.tensor(lengths, device=device), max(lengths))
-        decodes = not (supervised and self.training)
-        batch = Batch(tokens, sentences, mask, supervised, decodes, precision or self.precision)
-        batch.teaches = teaches
+        if isinstance(tokens, Begun):
+            batch = tokens.batch
+        else:
+            tokens, mask = _on_device(tokens, sentences, device)
+            decodes = not (supervised and self.training)
+            batch = Batch(tokens, sentences, mask, supervised, decodes, precision or self.precision)
+            batch.teaches = teaches
         with computing_in(batch.precision, device):
             run(batch)
         return batch
+
+
+def _refuse_hidden_hooks(model: type) -> None:
+    """A mixin that is listed after a model's class would never be called."""
+    later = model.__mro__[model.__mro__.index(SentenceModel) + 1 :]
+    for mixin in (own for own in later if own not in SentenceModel.__mro__):
+        if hooks := [name for pair in METHODS.items() for name in pair if name in vars(mixin)]:
+            raise ConfigurationError(
+                f"{model.__name__} would never call {mixin.__name__}.{hooks[0]}. "
+                f"List {mixin.__name__} first among its bases."
+            )
+
+
+def _on_device(
+    tokens: TextFieldTensors, sentences: Sequence[Sentence], device: torch.device
+) -> tuple[TextFieldTensors, Tensor]:
+    """The tokens and the (batch, words) mask, in one copy."""
+    lengths = torch.tensor([len(sentence.words) for sentence in sentences])
+    mask = torch.arange(int(lengths.max())) < lengths.unsqueeze(1)
+    moved = iter(to_device(device, *(t for own in tokens.values() for t in own.values()), mask))
+    return {name: {key: next(moved) for key in own} for name, own in tokens.items()}, next(moved)
 
 
 alias_methods(SentenceModel)

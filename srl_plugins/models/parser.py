@@ -13,6 +13,7 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.attachment import AttachmentMetric
 from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
+from srl_plugins.structures.transfers import to_host
 from srl_plugins.structures.tree_decoding import best_trees
 
 
@@ -25,6 +26,9 @@ class ParserModel(SentenceModel):
         parser: the keys of `BiaffineParser`.
         input_dropout: on the encoder's input.
     """
+
+    # A reader of the arcs alone turns this off, and saves a wait for the GPU.
+    labels_arcs = True
 
     def __init__(
         self,
@@ -48,10 +52,10 @@ class ParserModel(SentenceModel):
             batch.losses["arc"], batch.losses["relation"] = losses
         if batch.decodes:
             heads = best_trees(parse.arc_scores, batch.mask)
-            chosen = parse.head_probabilities().gather(-1, heads.unsqueeze(-1)).squeeze(-1).tolist()
-            for sentence, tree, row in zip(
-                batch.sentences, self.parser.trees(parse, heads), chosen, strict=True
-            ):
+            scores, places = to_host(parse.arc_scores, heads)
+            chosen = scores.softmax(-1).gather(-1, places.unsqueeze(-1)).squeeze(-1).tolist()
+            trees = self.parser.trees(parse, heads, self.labels_arcs)
+            for sentence, tree, row in zip(batch.sentences, trees, chosen, strict=True):
                 weighted = replace(tree, probabilities=tuple(row[: len(tree.heads)]))
                 batch.predictions.append(
                     Sentence(sentence.words, tree=weighted, source=sentence.source)

@@ -1,24 +1,30 @@
 """Running a model over any number of sentences, in batches that fit in memory."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from operator import itemgetter
 from typing import Optional
 
 import torch
-from allennlp.nn.util import move_to_device
+from allennlp.data import TextFieldTensors
 from more_itertools import chunked
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.indexed_sentences import IndexedSentences
 from srl_plugins.models.base import SentenceModel
-from srl_plugins.structures.batching import group_under_budget, split_wasteful
+from srl_plugins.structures.batching import group_under_budget, split_by_padding, split_wasteful
+from srl_plugins.threads import map_in_lanes
 
 _SORTED_TOGETHER = 4096
 _CPU_WORDPIECES, _GPU_WORDPIECES = 2048, 16384
 # What a batch costs whatever its size, in padded wordpieces.
 _CPU_BATCH_COST = 120
+# A GPU's batch may be padded by this share of its content, or by this many places.
+_GPU_PADDING = 0.2, 128
+
+Result = Optional[Sentence]
 
 
 def predict_sentences(
@@ -28,42 +34,97 @@ def predict_sentences(
     precision: Optional[str] = None,
     max_wordpieces: Optional[int] = None,
     teaches: bool = False,
-) -> Iterator[Optional[Sentence]]:
+) -> Iterator[Result]:
     """Each sentence's annotation, in order; None for one that alone exhausts the GPU's memory."""
-    device = next(model.parameters()).device
-    budget = max_wordpieces or (_CPU_WORDPIECES if device.type == "cpu" else _GPU_WORDPIECES)
+    for chunk in chunked(sentences, _SORTED_TOGETHER):
+        results = predict_unordered(model, reader, chunk, precision, max_wordpieces, teaches)
+        yield from map(itemgetter(1), sorted(results, key=itemgetter(0)))
 
-    def run(
-        chunk: list[Sentence], indexed: IndexedSentences, rows: list[int]
-    ) -> Sequence[Optional[Sentence]]:
+
+def predict_unordered(
+    model: SentenceModel,
+    reader: SentenceReader,
+    sentences: Sequence[Sentence],
+    precision: Optional[str] = None,
+    max_wordpieces: Optional[int] = None,
+    teaches: bool = False,
+) -> Iterator[tuple[int, Result]]:
+    """The same with each sentence's index, as they are done. A GPU works while they are used."""
+    for start in range(0, len(sentences), _SORTED_TOGETHER):
+        chunk = sentences[start : start + _SORTED_TOGETHER]
+        indexed = IndexedSentences(chunk, reader.token_indexers, model.vocab)
+        job = _Job(model, chunk, indexed, precision, teaches)
+        for row, sentence in enumerate(chunk):
+            if not sentence.words:
+                yield start + row, replace(sentence, frames=())
+        for rows, results in job.finished(job.batches(max_wordpieces)):
+            yield from zip((start + row for row in rows), results, strict=True)
+
+
+@dataclass(frozen=True)
+class _Job:
+    model: SentenceModel
+    sentences: Sequence[Sentence]
+    indexed: IndexedSentences
+    precision: Optional[str]
+    teaches: bool
+
+    @property
+    def is_on_cpu(self) -> bool:
+        return next(self.model.parameters()).is_cpu
+
+    def batches(self, max_wordpieces: Optional[int]) -> list[list[int]]:
+        lengths = self.indexed.lengths
+        if self.model.skips_padding(self.precision):
+            # Then it is the heads that pay for padding, and they count words.
+            pairs = zip(self.sentences, lengths, strict=True)
+            lengths = [max(4 * len(sentence.words) // 3, own // 2) for sentence, own in pairs]
+        order = [row for row, sentence in enumerate(self.sentences) if sentence.words]
+        order.sort(key=lengths.__getitem__)
+        if self.is_on_cpu:
+            groups = group_under_budget(order, lengths, max_wordpieces or _CPU_WORDPIECES)
+            return [
+                own for some in groups for own in split_wasteful(some, lengths, _CPU_BATCH_COST)
+            ]
+        # The encoder pays for padded wordpieces, and the heads for padded words.
+        words = [len(sentence.words) for sentence in self.sentences]
+        groups = [
+            own
+            for some in split_by_padding(order, lengths, *_GPU_PADDING)
+            for own in split_by_padding(sorted(some, key=words.__getitem__), words, *_GPU_PADDING)
+        ]
+        budget = max_wordpieces or _GPU_WORDPIECES
+        return [own for some in groups for own in group_under_budget(some, lengths, budget)]
+
+    def finished(self, batches: list[list[int]]) -> Iterator[tuple[list[int], Sequence[Result]]]:
+        if self.is_on_cpu:
+            batches = batches[::-1]  # the quick ones come last, so that the lanes end together
+            yield from zip(batches, map_in_lanes(self._results, batches), strict=True)
+            return
+        done = None
+        for rows in batches:
+            tokens = self._begun(rows)
+            if done:  # the caller uses these while the device encodes the next
+                yield done
+            done = rows, self._results(rows, tokens)
+        if done:
+            yield done
+
+    def _begun(self, rows: list[int]) -> Optional[TextFieldTensors]:
+        some = [self.sentences[row] for row in rows]
         try:
-            tokens = move_to_device(indexed.tensors(rows), device)
-            predict = partial(model.predict, teaches=True) if teaches else model.predict
-            return predict(tokens, [chunk[row] for row in rows], precision)
+            return self.model.begin(self.indexed.tensors(rows), some, self.precision, self.teaches)
+        except torch.OutOfMemoryError:
+            return None
+
+    def _results(
+        self, rows: list[int], tokens: Optional[TextFieldTensors] = None
+    ) -> Sequence[Result]:
+        predict = partial(self.model.predict, teaches=True) if self.teaches else self.model.predict
+        try:
+            some = [self.sentences[row] for row in rows]
+            return predict(tokens or self.indexed.tensors(rows), some, self.precision)
         except torch.OutOfMemoryError:
             pass  # the exception holds the failed batch's tensors, so the retry comes after it
         half = len(rows) // 2
-        if not half:
-            return [None]
-        return [*run(chunk, indexed, rows[:half]), *run(chunk, indexed, rows[half:])]
-
-    for chunk in chunked(sentences, _SORTED_TOGETHER):
-        indexed = IndexedSentences(chunk, reader.token_indexers, model.vocab)
-        lengths = indexed.lengths
-        if model.skips_padding(precision):
-            # Then it is the heads that pay for padding, and they count words.
-            lengths = [
-                max(4 * len(s.words) // 3, own // 2) for s, own in zip(chunk, lengths, strict=True)
-            ]
-        order = [row for row, sentence in enumerate(chunk) if sentence.words]
-        order.sort(key=lengths.__getitem__)
-        results: dict[int, Optional[Sentence]] = {}
-        groups = group_under_budget(order, lengths, budget)
-        if device.type == "cpu":
-            groups = [
-                own for group in groups for own in split_wasteful(group, lengths, _CPU_BATCH_COST)
-            ]
-        for rows in groups:
-            results.update(zip(rows, run(chunk, indexed, rows), strict=True))
-        for row, sentence in enumerate(chunk):
-            yield results[row] if sentence.words else replace(sentence, frames=())
+        return [*self._results(rows[:half]), *self._results(rows[half:])] if half else [None]

@@ -1,8 +1,9 @@
 """What dependency and span models share: predicates, one encoder pass, and rolesets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Optional
+from functools import partial
+from typing import Any, ClassVar, Optional, Self
 
 import torch
 from allennlp.common import Lazy
@@ -14,24 +15,32 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES
 from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import Beliefs, verb_pieces
+from srl_plugins.corpus.verb_forms import VERB_FORMS
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
+from srl_plugins.models.ensemble import Ensemble
+from srl_plugins.models.held import HeldModel
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.heads.predicate_finder import PredicateFinder
 from srl_plugins.modules.heads.roleset_chooser import Choice, RolesetChooser, RolesetScores
 from srl_plugins.modules.heads.tagger import Tagger
 from srl_plugins.modules.heads.verb_form_classifier import VerbFormClassifier
+from srl_plugins.modules.heads.word_features import WordFeatures
 from srl_plugins.structures.predicates import Predicates, position_flags
+from srl_plugins.structures.transfers import LazyList, fetch_later, tensor_on, to_host, to_lists
 from srl_plugins.text.conventions import Conventions
 
 NULL_LABEL = 0
 
 # Pairs scored at a time, which bounds the memory that a long sentence needs for prediction.
 PAIRS_AT_A_TIME = 50_000
+# A GPU has the memory for more, and waits for each part.
+_GPU_PAIRS_AT_A_TIME = 500_000
 # A teacher keeps quiet about what is less likely than this.
 LEAST_BELIEF = 0.02
 
@@ -50,6 +59,7 @@ class Encoded:
         rolesets: each predicate's; in training the gold one.
         beliefs: each predicate's likely arguments, if the pass teaches and the method has them.
         arcs: (batch, words, words) head probabilities, if the method's spans can have heads.
+        roleset_rows: (N,) the rolesets' places in the chooser's lexicon, if a GPU has chosen them.
     """
 
     states: Tensor
@@ -58,9 +68,15 @@ class Encoded:
     predicate_terms: Optional[Tensor] = None
     gold: list[Optional[Frame]] = field(default_factory=list)
     candidates: Optional[Tensor] = None
-    rolesets: list[Choice] = field(default_factory=list)
+    rolesets: Sequence[Choice] = field(default_factory=list)
     beliefs: list[list[Argument]] = field(default_factory=list)
     arcs: Optional[Tensor] = None
+    roleset_rows: Optional[Tensor] = None
+
+    def predicate_parts(self, pairs_each: int) -> Iterator[Predicates]:
+        """The predicates, as many at a time as there is memory to score."""
+        pairs = PAIRS_AT_A_TIME if self.states.is_cpu else _GPU_PAIRS_AT_A_TIME
+        return self.predicates.split(max(1, pairs // pairs_each))
 
     def verb_words(self, index: int) -> tuple[int, ...]:
         """The particles of a predicate with a phrasal roleset, which belong to no argument."""
@@ -86,6 +102,8 @@ class SrlModel(SentenceModel):
             ones. A frame then hardly depends on which others are asked for.
         predicate_finder: the keys of `PredicateFinder`; null if a predicate beam takes its place.
         roleset_chooser: by default of the type `srl_corpus`.
+        word_features: the encoder also reads lemmas and tags; the keys of `WordFeatures`.
+        ensemble_weights: of this model and its partners. `allennlp srl-ensemble` sets it.
     """
 
     default_predictor = "srl_frames"
@@ -94,6 +112,7 @@ class SrlModel(SentenceModel):
     )
     needs_tree = False
     labels_spans = False
+    unique_core_roles = False
 
     def __init__(
         self,
@@ -109,9 +128,15 @@ class SrlModel(SentenceModel):
         tagger: Optional[Lazy[Tagger]] = None,
         verb_forms: Optional[Lazy[VerbFormClassifier]] = None,
         flag_found_predicates: bool = False,
+        word_features: Optional[Lazy[WordFeatures]] = None,
+        ensemble_weights: Optional[list[float]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        self.ensemble = None
+        if ensemble_weights is not None:
+            self.ensemble = Ensemble(ensemble_weights, self.serialization_dir)
+        self.held_models: list[HeldModel] = [*self.ensemble.partners] if self.ensemble else []
         self.language = language
         self.conventions = Conventions.from_votes(namespaces.entries(vocab, namespaces.CONVENTIONS))
         self.end_to_end = end_to_end
@@ -127,7 +152,14 @@ class SrlModel(SentenceModel):
         )
         self.predicate_flags = nn.Embedding(2, predicate_flag_dim) if predicate_flag_dim else None
         self.input_dropout = nn.Dropout(input_dropout)
-        self.encoder = encoder.construct(input_dim=self.build_input_layers() + predicate_flag_dim)
+        dim = self.build_input_layers() + predicate_flag_dim
+        self.word_features = None
+        if word_features:
+            self.word_features = word_features.construct(
+                vocab=vocab, input_dim=self.get_embedded_dim(), language=language
+            )
+            dim += self.word_features.get_output_dim()
+        self.encoder = encoder.construct(input_dim=dim)
         self.roleset_chooser = roleset_chooser.construct(
             vocab=vocab,
             input_dim=self.encoder.get_output_dim(),
@@ -148,6 +180,13 @@ class SrlModel(SentenceModel):
                 raise ConfigurationError(f"{type(metric).__name__} cannot score sentences.")
             self.sentence_metrics.append(metric)
 
+    def _apply(self, *args: Any, **kwargs: Any) -> Self:
+        """Held models are no submodules, but follow this one to its device."""
+        super()._apply(*args, **kwargs)
+        for held in self.held_models:
+            held.to(next(self.parameters()).device)
+        return self
+
     @property
     def knows_word_classes(self) -> bool:
         """Whether its frames have a `pos`."""
@@ -165,6 +204,12 @@ class SrlModel(SentenceModel):
         """The words' vectors, (batch, words, dim). The predicate finder reads these."""
         return self.embedder(batch.tokens)
 
+    def begin_batch(self, batch: Batch) -> None:
+        batch.embedded = self.embed_batch(batch)
+
+    def _embedded(self, batch: Batch) -> Tensor:
+        return self.embed_batch(batch) if batch.embedded is None else batch.embedded
+
     def encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
         """What the encoder reads, apart from the predicate flags."""
         return self.input_dropout(embedded)
@@ -176,6 +221,7 @@ class SrlModel(SentenceModel):
     def annotate_batch(self, batch: Batch) -> None:
         if batch.decodes:
             batch.predictions = [Sentence(s.words, source=s.source) for s in batch.sentences]
+            batch.votes = self.ensemble is not None
         encoded = self.encode_batch(batch)
         states = encoded.predicates.select(encoded.states)
         classes = self.tagger.class_probabilities(states) if self.tagger else None
@@ -184,15 +230,21 @@ class SrlModel(SentenceModel):
         )
         if batch.supervised:
             self._learn_predicates(batch, encoded, rolesets)
-        encoded.rolesets = _rolesets_in_use(batch, encoded, rolesets)
-        arguments = self.find_arguments(batch, encoded)
+        encoded.rolesets = LazyList(
+            partial(_rolesets_in_use, batch, encoded.gold, encoded.predicates, rolesets)
+        )
         if not batch.decodes:
+            self.find_arguments(batch, encoded)
             return
-        frames = self._frames(encoded, arguments)
-        if batch.teaches:
+        if not (states.is_cpu or any(sentence.outside_frames for sentence in batch.sentences)):
+            encoded.roleset_rows = rolesets.best_lexicon_rows()
+        forms = self.verb_forms.scorer(states) if self.verb_forms else None
+        fetch_later(*(own for own in (encoded.predicate_scores, classes, forms) if own is not None))
+        frames = self._frames(encoded, self.find_arguments(batch, encoded), classes, forms)
+        if batch.believes:
             frames = _with_beliefs(frames, encoded, rolesets)
         by_sentence: list[list[Frame]] = [[] for _ in batch.sentences]
-        for row, frame in zip(encoded.predicates.sentence.tolist(), frames, strict=True):
+        for row, frame in zip(*to_lists(encoded.predicates.sentence), frames, strict=True):
             by_sentence[row].append(frame)
         tags: Sequence[tuple[str, ...]] = [()] * len(by_sentence)
         if batch.teaches and self.tagger is not None:
@@ -201,6 +253,8 @@ class SrlModel(SentenceModel):
             replace(sentence, frames=tuple(own), labelled=True, tags=own_tags)
             for sentence, own, own_tags in zip(batch.predictions, by_sentence, tags, strict=True)
         ]
+        if self.ensemble is not None:
+            batch.predictions = self.ensemble.joined(batch, self.unique_core_roles)
 
     def _learn_predicates(self, batch: Batch, encoded: Encoded, rolesets: RolesetScores) -> None:
         predicates = encoded.predicates
@@ -213,15 +267,22 @@ class SrlModel(SentenceModel):
             states = predicates.select(encoded.states)
             batch.losses["verb_form"] = self.verb_forms.loss(states, predicates, batch.sentences)
 
-    def _frames(self, encoded: Encoded, arguments: list[list[Argument]]) -> list[Frame]:
-        states, unknown = encoded.predicates.select(encoded.states), [None] * len(arguments)
+    def _frames(
+        self,
+        encoded: Encoded,
+        arguments: list[list[Argument]],
+        classes: Optional[Tensor],
+        forms: Optional[Tensor],
+    ) -> list[Frame]:
+        def best(scores: Optional[Tensor], names: Sequence[str]) -> Sequence[Optional[str]]:
+            if scores is None:
+                return [None] * len(arguments)
+            return [names[index] for index in to_host(scores)[0].argmax(-1).tolist()]
+
+        positions, scores = to_lists(encoded.predicates.position, encoded.predicate_scores)
         columns = (
-            encoded.predicates.position.tolist(),
-            arguments,
-            encoded.rolesets,
-            encoded.predicate_scores.tolist(),
-            self.tagger.word_classes(states) if self.tagger else unknown,
-            self.verb_forms(states) if self.verb_forms else unknown,
+            *(positions, arguments, encoded.rolesets, scores),
+            *(best(classes, WORD_CLASSES), best(forms, VERB_FORMS)),
         )
         return [
             Frame(
@@ -243,31 +304,34 @@ class SrlModel(SentenceModel):
     def encode_batch(self, batch: Batch) -> Encoded:
         """Embeds the words, settles which are predicates, and runs the encoder."""
         assert self.predicate_finder is not None
-        embedded = self.embed_batch(batch)
+        embedded = self._embedded(batch)
         logits = self.predicate_finder(embedded, batch.mask)
         found = (logits > 0) & batch.mask
-        given, uses_given = self._given_predicates(batch)
-        partial = given.new_tensor([[sentence.partial] for sentence in batch.sentences])
+        flags, uses_given = self._predicate_flags(batch, found)
+        in_partial = found & _marks(batch, [sentence.partial for sentence in batch.sentences])
         if batch.supervised:
-            known = batch.mask & given.new_tensor([[s.frames is not None] for s in batch.sentences])
             gold = position_flags([sentence.predicates for sentence in batch.sentences], batch.mask)
-            known &= gold | ~partial
+            whole = _marks(batch, [s.frames is not None and not s.partial for s in batch.sentences])
+            known = batch.mask & whole | gold
             losses = binary_cross_entropy_with_logits(logits, gold.float(), reduction="none")
             batch.losses["predicate"] = (losses * known).sum() / known.sum().clamp(min=1)
             if batch.decodes:
                 self.predicate_metric(_marked(batch, found), batch.sentences)
 
-        flags = torch.where(uses_given, given, found)
-        shown = flags | found if self._flag_found else flags | (found & partial)
-        predicates = Predicates.from_flags(flags | (found & partial) if batch.teaches else flags)
+        shown = flags | (found if self._flag_found else in_partial)
+        states = self.encoder_states(batch, embedded, shown)
+        predicates = Predicates.from_flags(flags | in_partial if batch.teaches else flags)
         scores = logits.sigmoid().masked_fill(uses_given, 1.0)
-        return Encoded(
-            self.encoder_states(batch, embedded, shown), predicates, predicates.select(scores)
-        )
+        return Encoded(states, predicates, predicates.select(scores))
 
     def encoder_states(self, batch: Batch, embedded: Tensor, flags: Optional[Tensor]) -> Tensor:
         """(batch, words, dim), from the words' vectors and the (batch, words) predicate flags."""
         inputs = self.encoder_input(batch, embedded)
+        if self.word_features is not None:
+            features = self.word_features(embedded, batch.mask, batch.sentences)
+            inputs = torch.cat([inputs, self.input_dropout(features.vectors)], dim=-1)
+            if batch.supervised:
+                batch.losses |= self.word_features.losses(features, batch.mask, batch.sentences)
         if self.predicate_flags is not None and flags is not None:
             flagged = self.input_dropout(self.predicate_flags(flags.long()))
             inputs = torch.cat([inputs, flagged], dim=-1)
@@ -277,16 +341,19 @@ class SrlModel(SentenceModel):
         """Calls the encoder. A method whose encoder takes more arguments overrides it."""
         return self.encoder(inputs, batch.mask)
 
-    def _given_predicates(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The given predicates, (batch, words), and which sentences use them, (batch, 1)."""
-        rows = [s.frames if s.outside_frames is None else s.outside_frames for s in batch.sentences]
-        given = position_flags([[f.predicate for f in frames or ()] for frames in rows], batch.mask)
+    def _predicate_flags(self, batch: Batch, found: Tensor) -> tuple[Tensor, Tensor]:
+        """The predicates to label, (batch, words), and which sentences' are given, (batch, 1)."""
         takes = self._takes_given_predicates(batch)
         uses = [
-            [s.outside_frames is not None or (takes and s.frames is not None)]
+            s.outside_frames is not None or (takes and s.frames is not None)
             for s in batch.sentences
         ]
-        return given, given.new_tensor(uses)
+        uses_given = _marks(batch, uses)
+        if not any(uses):
+            return found, uses_given
+        rows = [s.frames if s.outside_frames is None else s.outside_frames for s in batch.sentences]
+        given = position_flags([[f.predicate for f in frames or ()] for frames in rows], batch.mask)
+        return (given if all(uses) else torch.where(uses_given, given, found)), uses_given
 
     def _takes_given_predicates(self, batch: Batch) -> bool:
         return not (self.end_to_end and batch.supervised and batch.decodes)
@@ -296,17 +363,26 @@ class SrlModel(SentenceModel):
         return super().get_metrics(reset) | predicates
 
 
-def _rolesets_in_use(batch: Batch, encoded: Encoded, scores: RolesetScores) -> list[Choice]:
+def _marks(batch: Batch, flags: list[bool]) -> Tensor:
+    """A flag for each sentence, as (batch, 1). Equal flags need no copy to the device."""
+    if len(set(flags)) == 1:
+        return batch.mask.new_full((len(flags), 1), flags[0])
+    return tensor_on(batch.mask.device, flags, torch.bool).unsqueeze(1)
+
+
+def _rolesets_in_use(
+    batch: Batch, gold: list[Optional[Frame]], predicates: Predicates, scores: RolesetScores
+) -> list[Choice]:
     """The gold ones in training, and otherwise another system's or the model's own."""
     if not batch.decodes:
-        return [Choice(frame.roleset if frame else None, 1.0, ()) for frame in encoded.gold]
+        return [Choice(frame.roleset if frame else None, 1.0, ()) for frame in gold]
     outside = {
         (row, frame.predicate): frame.roleset
         for row, sentence in enumerate(batch.sentences)
         for frame in sentence.outside_frames or ()
     }
     choices = scores.choices()
-    for index, pair in enumerate(encoded.predicates.pairs() if outside else ()):
+    for index, pair in enumerate(predicates.pairs() if outside else ()):
         if roleset := outside.get(pair):
             choices[index] = Choice(roleset, 1.0, scores.companions_of(index, roleset))
     return choices
@@ -330,5 +406,5 @@ def _respelt(label: str) -> str:
 def _marked(batch: Batch, flags: Tensor) -> list[Sentence]:
     return [
         Sentence(sentence.words, tuple(Frame(word) for word, flag in enumerate(row) if flag))
-        for sentence, row in zip(batch.sentences, flags.tolist(), strict=True)
+        for sentence, row in zip(batch.sentences, *to_lists(flags), strict=True)
     ]

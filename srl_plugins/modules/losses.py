@@ -1,8 +1,9 @@
 """Loss helpers that stay finite on padding, unseen labels and empty batches."""
 
-import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+
+from srl_plugins.structures.transfers import tensor_on
 
 IGNORE = -100
 """A target that adds no loss."""
@@ -29,4 +30,4 @@ def smoothed_losses(log_probs: Tensor, targets: Tensor, smoothing: float) -> Ten
 def padded_targets(rows: list[list[int]], like: Tensor) -> Tensor:
     """Rows of targets, filled up with IGNORE to the (batch, words) shape of `like`."""
     padded = [row + [IGNORE] * (like.size(1) - len(row)) for row in rows]
-    return torch.tensor(padded, device=like.device)
+    return tensor_on(like.device, padded)

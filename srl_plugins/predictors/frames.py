@@ -17,7 +17,7 @@ from srl_plugins.corpus.roles import long_role, short_role
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.sentence_field import sentence_of
 from srl_plugins.garbage import collector_paused
-from srl_plugins.models.prediction import predict_sentences
+from srl_plugins.models.prediction import predict_unordered
 from srl_plugins.models.srl import SrlModel
 from srl_plugins.modules.inference.precision import PRECISIONS
 from srl_plugins.modules.options import check_choice
@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 
 _EXCERPT = reprlib.Repr()
 _EXCERPT.maxstring = 80
+_GPU_STREAM_BATCH_SIZE = 4096
 _OUT_OF_MEMORY = "The sentence does not fit in GPU memory. Split it, or use the CPU."
 _FOREIGN = "%s is not in the model's language, %r, so its frames mean little. This is said once."
 
@@ -78,6 +79,8 @@ class FramesPredictor(Predictor):
         ):
             raise ConfigurationError("max_wordpieces must be a positive integer.")
         self._max_wordpieces, self._verbs_only = max_wordpieces, verbs_only
+        if self.cuda_device >= 0:  # enough that batches of similar sentences are still large
+            self.stream_batch_size = _GPU_STREAM_BATCH_SIZE
         self._warned_of_language = False
         self.glossary = Glossary(model.roleset_chooser.lexicon, model.language)
         self.conventions = model.conventions
@@ -134,10 +137,11 @@ class FramesPredictor(Predictor):
     def label_passages(self, passages: Sequence[Passage]) -> list[JsonDict]:
         """The second step: a record for each sentence. They may come from any number of inputs."""
         sentences = [passage.sentence for passage in passages]
-        results = predict_sentences(
+        results = predict_unordered(
             self._srl_model, self._reader, sentences, self._precision, self._max_wordpieces
         )
-        return list(map(self._sentence_record, passages, results))
+        records = {row: self._sentence_record(passages[row], own) for row, own in results}
+        return [records[row] for row in range(len(passages))]
 
     def joined(self, inputs: Any, sentences: list[JsonDict]) -> JsonDict:
         """The third step: an input's record, from those of its sentences."""

@@ -45,7 +45,7 @@ class Labeller:
     def pipe(
         self,
         texts: Iterable[Any],
-        batch_size: int = FramesPredictor.stream_batch_size,
+        batch_size: int | None = None,
         as_tuples: bool = False,
     ) -> Iterator[Any]:
         """A `LabelledText` for each text, in order. One that cannot be labelled has an `error`.
@@ -55,6 +55,7 @@ class Labeller:
         """
         if hasattr(texts, "columns"):
             raise InputError("Give pipe one column, as in df['text'], or use to_frame(df, 'text').")
+        batch_size = self.predictor.stream_batch_size if batch_size is None else batch_size
         if isinstance(texts, str) or batch_size < 1:
             raise InputError("pipe takes an iterable of strings, and a batch_size of 1 or more.")
         if as_tuples:

@@ -32,3 +32,20 @@ def split_wasteful(
     else:
         yield from split_wasteful(group[:cut], lengths, batch_cost)
         yield from split_wasteful(group[cut:], lengths, batch_cost)
+
+
+def split_by_padding(
+    group: list[int], lengths: Sequence[int], share: float, free: int
+) -> Iterator[list[int]]:
+    """Cuts a group of rising lengths into parts whose padding is at most `share` of their content.
+
+    A part may always have `free` places of padding, which keeps a few short sequences together.
+    """
+    end, content = len(group), 0
+    for start in reversed(range(len(group))):
+        content += lengths[group[start]]
+        if (end - start) * lengths[group[end - 1]] - content > max(share * content, free):
+            yield group[start + 1 : end]
+            end, content = start + 1, lengths[group[start]]
+    if end:
+        yield group[:end]

@@ -40,7 +40,7 @@ def expected_hop_patterns(
     siblings = to_parent @ to_parent.mT * off_diagonal
 
     # Only the predicates' rows are propagated: (batch, most predicates, words).
-    start = heads.new_zeros(batch, int(slots.max()) + 1 if len(slots) else 0, words)
+    start = heads.new_zeros(batch, predicates.most_in_a_sentence(), words)
     start[predicates.sentence, slots] = one_hot(predicates.position, words).to(heads.dtype)
 
     reach: dict[tuple[int, int], Tensor] = {}

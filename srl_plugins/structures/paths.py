@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.transfers import to_device, to_host
 
 UNREACHED = -1
 
@@ -29,13 +30,16 @@ def find_paths(
 ) -> Paths:
     """Climbs from each predicate, then spreads downwards. No word is visited twice, so cycles end.
 
+    The search takes many small steps that depend on each other, so it runs on the host,
+    where its result stays.
+
     Args:
         heads: (batch, words) positions; a root is its own head. Different roots are not joined.
     """
-    heads, mask = heads[predicates.sentence], mask[predicates.sentence]
-    rows = torch.arange(len(predicates), device=heads.device)
+    heads, mask, sentence, word = to_host(heads, mask, predicates.sentence, predicates.position)
+    heads, mask, below = heads[sentence], mask[sentence], word
+    rows = torch.arange(len(predicates))
     up, previous = torch.full_like(heads, UNREACHED), torch.full_like(heads, UNREACHED)
-    word = below = predicates.position
     for steps in range(max_up + 1):
         if not (new := up[rows, word] == UNREACHED).any():
             break
@@ -58,9 +62,10 @@ def k_order_candidates(
 
     The rule of He et al. 2018. A virtual root stands above all roots, as the last ancestor.
     """
-    words = heads.size(1)
-    is_root = heads == torch.arange(words, device=heads.device)
+    device, words = heads.device, heads.size(1)
+    heads, mask = to_host(heads, mask)
+    is_root = heads == torch.arange(words)
     joined = pad(heads.masked_fill(is_root, words), (0, 1), value=words)
     limit = words if max_up is None else max_up
     paths = find_paths(joined, pad(mask, (0, 1)), predicates, limit, order)
-    return paths.down[:, :words] != UNREACHED
+    return to_device(device, paths.down[:, :words] != UNREACHED)[0]

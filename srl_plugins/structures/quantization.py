@@ -38,5 +38,5 @@ def expand_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     expanded = {name: tensor for name, tensor in weights.items() if not name.endswith(_SCALES)}
     for name, tensor in expanded.items():
         if tensor.dtype == torch.int8:
-            expanded[name] = tensor * weights[name + _SCALES]
+            expanded[name] = tensor.float().mul_(weights[name + _SCALES])
     return expanded

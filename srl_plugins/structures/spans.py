@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from srl_plugins.structures.transfers import to_host, true_places, with_host_copy
+
 
 @dataclass(frozen=True)
 class Spans:
@@ -17,8 +19,10 @@ class Spans:
     @classmethod
     def up_to_width(cls, max_width: int, word_mask: Tensor) -> "Spans":
         batch, words = word_mask.shape
-        ends = torch.triu_indices(words, words, device=word_mask.device)
-        first, last = ends[:, ends[1] - ends[0] < max_width]
+        positions, widest = torch.arange(words, device=word_mask.device), min(max_width, words)
+        gaps = positions - positions.unsqueeze(1)
+        count = widest * (2 * words - widest + 1) // 2
+        first, last = true_places((gaps >= 0) & (gaps < widest), count)
         return cls(first.expand(batch, -1), last.expand(batch, -1), word_mask[:, last])
 
     def take(self, indices: Tensor, mask: Tensor) -> "Spans":
@@ -31,8 +35,11 @@ class Spans:
 
 def beam_sizes(word_mask: Tensor, per_word: float) -> Tensor:
     """(batch,): max(1, floor(per_word * n))."""
-    sizes = [max(1, int(per_word * length + 1e-9)) for length in word_mask.sum(1).tolist()]
-    return torch.tensor(sizes, device=word_mask.device)
+
+    def sizes(mask: Tensor) -> Tensor:
+        return (per_word * mask.sum(1).double() + 1e-9).long().clamp(min=1)
+
+    return with_host_copy(sizes(word_mask), sizes(*to_host(word_mask)))
 
 
 def top_items(scores: Tensor, mask: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
@@ -40,9 +47,10 @@ def top_items(scores: Tensor, mask: Tensor, sizes: Tensor) -> tuple[Tensor, Tens
 
     Of equal scores the first wins, so that a beam does not depend on its batch.
     """
+    most = min(int(to_host(sizes)[0].max()), mask.size(1))
     sizes = torch.minimum(sizes, mask.sum(1))
     order = scores.masked_fill(~mask, -torch.inf).argsort(dim=1, descending=True, stable=True)
-    ranks = torch.arange(int(sizes.max()), device=scores.device)
+    ranks = torch.arange(most, device=scores.device)
     return order[:, : len(ranks)], ranks < sizes.unsqueeze(1)
 
 

@@ -7,15 +7,18 @@ import numpy
 import torch
 from torch import Tensor
 
+from srl_plugins.structures.transfers import to_device, to_host
+
 
 def best_trees(arc_scores: Tensor, mask: Tensor) -> Tensor:
     """(batch, dependents, heads) -> (batch, words) head positions. A root is its own head."""
-    scores = arc_scores.detach().double().cpu().numpy()
+    known, mask = to_host(arc_scores, mask)
+    scores = known.detach().double().numpy()
     heads = scores.argmax(-1)
     for row, length in enumerate(mask.sum(1).tolist()):
         if not _is_tree(heads[row, :length]):
             heads[row, :length] = _contracted_heads(scores[row, :length, :length])
-    return torch.from_numpy(heads).to(arc_scores.device)
+    return to_device(arc_scores.device, torch.from_numpy(heads))[0]
 
 
 def _is_tree(heads: numpy.ndarray) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from srl_plugins.modules.inference import int8_linear
+from srl_plugins.modules.inference import int8_linear, precision
 from srl_plugins.modules.inference.int8_linear import Avx2Linear, Int8Linear
 from srl_plugins.modules.inference.precision import cpu_multiplies_int8
 
@@ -34,3 +34,14 @@ def test_the_same_result_on_a_cpu_without_vnni(monkeypatch):
         monkeypatch.setattr(int8_linear, "int8_instructions", lambda found=found: found)
         results.append(Int8Linear(weight, bias)(rows))
     assert torch.equal(*results)
+
+
+@pytest.mark.parametrize("instructions", ["avx512_vnni", "avx2"])
+def test_a_torch_without_the_private_kernels_gets_a_warning(instructions, monkeypatch, caplog):
+    monkeypatch.setattr(precision, "_cpu_has", lambda name: name == instructions)
+    monkeypatch.setattr(precision, "_kernel_works", precision._kernel_works.__wrapped__)
+    monkeypatch.delattr(torch, "_int_mm")
+    monkeypatch.setattr(torch.ops, "onednn", object())
+    assert precision.automatic_precision.__wrapped__(torch.device("cpu"), True) == "float32"
+    assert "lacks the int8 kernel" in caplog.text
+    assert Int8Linear(torch.eye(2), torch.zeros(2))(torch.eye(2)).tolist() == [[1, 0], [0, 1]]

@@ -13,8 +13,8 @@ from srl_plugins.modules.inference.precision import computing_in
 from tests.runs import config_of, write_config
 
 
-def pieces_of(words, folder, pieces):
-    (indexed,) = WordpieceIndexer(str(folder)).index_sentences([words])
+def pieces_of(words, folder, pieces, **options):
+    (indexed,) = WordpieceIndexer(str(folder), **options).index_sentences([words])
     return [pieces[index] for index in indexed["piece_ids"]]
 
 
@@ -67,3 +67,13 @@ def test_an_uncased_encoder_sees_case_and_is_not_disturbed_by_emoji(precision, t
         lower, upper, loving = encoder(**as_batch(indexer.index_sentences(sentences)))
     assert not torch.allclose(lower[0], upper[0], atol=0.1)
     assert torch.allclose(lower[:2], loving[[0, 2]], atol=1e-4)
+
+
+def test_a_bare_space_need_not_stand_for_its_word(tmp_path):
+    pieces = ["<unk>", "▁", "▁a", "走"]
+    tokenizer = Tokenizer(models.Unigram([(own, -1.0) for own in pieces], 0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(tmp_path)
+    XLMRobertaConfig().save_pretrained(tmp_path)
+    assert pieces_of(["走", "a"], tmp_path, pieces) == ["▁", "走", "▁a"]
+    assert pieces_of(["走", "a", " "], tmp_path, pieces, skip_spaces=True) == ["走", "▁a", "▁"]

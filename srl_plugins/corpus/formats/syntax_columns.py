@@ -1,4 +1,4 @@
-"""Part-of-speech tags and constituents, from the columns that a sentence was read with.
+"""Part-of-speech tags, lemmas and constituents, from the columns that a sentence was read with.
 
 Only training uses them, so the formats' parsers leave them in the sentence's `source`.
 """
@@ -51,6 +51,14 @@ def tags(sentence: Sentence) -> list[str | None]:
         return list(sentence.tags)
     cells = (row[_TAG_COLUMNS[source.format]] for row in _rows(source))
     return [next((tag for tag in own if tag not in _NO_TAG), None) for own in cells]
+
+
+def lemmas(sentence: Sentence) -> list[str | None]:
+    """Each word's lemma. The list is empty unless the format has one for every word."""
+    source = sentence.source
+    if source is None or source.format not in (conll2009.NAME, *_UNIVERSAL):
+        return []
+    return [None if row[2] in EMPTY else row[2] for row in _rows(source)]
 
 
 def constituents(sentence: Sentence) -> list[Argument]:

@@ -1,5 +1,6 @@
 """Dependency SRL: the systems of Chen et al. 2022."""
 
+from srl_plugins.models.dependency.distance_mixture import DistanceMixtureModel
 from srl_plugins.models.dependency.lisa import LisaModel
 from srl_plugins.models.dependency.mixture import MixtureModel
 from srl_plugins.models.dependency.multitask import MultitaskModel
@@ -9,6 +10,7 @@ from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
 from srl_plugins.models.dependency.transformer import TransformerModel
 
 __all__ = [
+    "DistanceMixtureModel",
     "LisaModel",
     "MixtureModel",
     "MultitaskModel",

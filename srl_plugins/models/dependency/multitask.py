@@ -15,6 +15,7 @@ from srl_plugins.models.dependency.transformer import RoleScorer, TransformerMod
 from srl_plugins.models.srl import Encoded
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.heads.biaffine_parser import BiaffineParser, Parse
+from srl_plugins.structures.tree_decoding import best_trees
 
 
 @Model.register("srl_multitask")
@@ -47,7 +48,7 @@ class MultitaskModel(TransformerModel):
         self.sentence_metrics.append(AttachmentMetric())
 
     def build_role_scorer(self, batch: Batch, encoded: Encoded) -> RoleScorer:
-        if batch.supervised:
+        if batch.supervised or batch.teaches:
             self.parse_batch(batch, encoded.states)
         return self.biaffine_scorer(encoded)
 
@@ -56,12 +57,13 @@ class MultitaskModel(TransformerModel):
         parse: Parse = self.parser(states, batch.mask)
         if batch.supervised:
             arc, relation = self.parser.losses(parse, [s.tree for s in batch.sentences])
-            batch.losses["arc"] = self._arc_weight * arc
-            batch.losses["relation"] = self._relation_weight * relation
-            if batch.decodes:
-                trees = self.parser.trees(parse, parse.arc_scores.argmax(-1))
-                batch.predictions = [
-                    replace(sentence, tree=tree)
-                    for sentence, tree in zip(batch.predictions, trees, strict=True)
-                ]
+            is_sum = self._role_loss_per == "batch"
+            scale = sum(len(s.words) for s in batch.sentences if s.tree) if is_sum else 1
+            batch.losses["arc"] = self._arc_weight * scale * arc
+            batch.losses["relation"] = self._relation_weight * scale * relation
+        if batch.teaches or (batch.supervised and batch.decodes):
+            scores = parse.arc_scores
+            heads = best_trees(scores, batch.mask) if batch.teaches else scores.argmax(-1)
+            pairs = zip(batch.predictions, self.parser.trees(parse, heads), strict=True)
+            batch.predictions = [replace(sentence, tree=tree) for sentence, tree in pairs]
         return parse

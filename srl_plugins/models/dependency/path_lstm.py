@@ -39,9 +39,10 @@ class PathLstmModel(SyntaxAwareModel):
         parse = self.parse_batch(batch, encoded.states)
         with torch.no_grad():
             heads = self.head_positions(batch, parse)
-            given = self.parser.relation_targets(self.given_trees(batch), batch.mask)
-            predicted = self.parser.relation_scores(parse, heads).argmax(-1)
-            relations = torch.where(given >= 0, given, predicted)
+            relations = self.parser.relation_scores(parse, heads).argmax(-1)
+            if any(trees := self.given_trees(batch)):
+                given = self.parser.relation_targets(trees, batch.mask)
+                relations = torch.where(given >= 0, given, relations)
         vectors = self.role_projection(encoded.states)
 
         def score(predicates: Predicates) -> Tensor:

@@ -12,6 +12,7 @@ from srl_plugins.models.dependency.syntax_aware import SyntaxAwareModel
 from srl_plugins.models.dependency.transformer import RoleScorer
 from srl_plugins.models.srl import Encoded
 from srl_plugins.structures.paths import k_order_candidates
+from srl_plugins.structures.transfers import to_lists
 
 
 @Model.register("srl_pruning")
@@ -39,7 +40,7 @@ class PruningModel(SyntaxAwareModel):
         heads = self.head_positions(batch, self.parse_batch(batch, encoded.states))
         encoded.candidates = k_order_candidates(heads, batch.mask, encoded.predicates, *self._rule)
         if batch.supervised:
-            rows = zip(encoded.candidates.tolist(), encoded.gold, strict=True)
+            rows = zip(*to_lists(encoded.candidates), encoded.gold, strict=True)
             kept = sum(row[a.start] for row, frame in rows if frame for a in frame.arguments)
             gold = sum(len(frame.arguments) for s in batch.sentences for frame in s.labelled_frames)
             self.recall_ceiling(kept, gold)

@@ -45,7 +45,9 @@ class SyntaxAwareModel(MultitaskModel):
 
     def head_distribution(self, batch: Batch, parse: Parse) -> Tensor:
         """(batch, dependents, heads), zero in padded rows and columns; one-hot for a given tree."""
-        given = head_targets(self.given_trees(batch), batch.mask).unsqueeze(-1)
+        if not any(trees := self.given_trees(batch)):
+            return parse.head_probabilities()
+        given = head_targets(trees, batch.mask).unsqueeze(-1)
         one_hot = given == torch.arange(given.size(1), device=given.device)
         return torch.where(given >= 0, one_hot, parse.head_probabilities())
 

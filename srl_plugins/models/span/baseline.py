@@ -21,12 +21,13 @@ from srl_plugins.metrics.spans import SpanMetric
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.decoding import ArgumentDecoder
 from srl_plugins.models.span.targets import gold_pair_count, role_shares, role_targets, span_shares
-from srl_plugins.models.srl import LEAST_BELIEF, PAIRS_AT_A_TIME, Encoded, SrlModel
+from srl_plugins.models.srl import LEAST_BELIEF, Encoded, SrlModel
 from srl_plugins.modules.heads.predicate_beam import PredicateBeam
 from srl_plugins.modules.heads.span_scorer import Beam, SpanScorer
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice
 from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.transfers import LazyList, tensor_on
 
 SpanRoleScorer = Callable[[Predicates], Tensor]
 """From N predicates to s_a + s_r for the spans of their beams, (N, K, roles)."""
@@ -49,9 +50,13 @@ class SpanModel(SrlModel):
         train_on_gold_spans: training adds the gold spans to the beam. Not in the paper.
         span_scorer: the keys of `SpanScorer`.
         unique_core_roles: no numbered role occurs twice in a frame.
+        normalisation: how scores become probabilities: by a `softmax` (the authors' code), or as
+            their plain `ratio` (the paper's equation 2). A ratio needs positive scores, so there
+            the null label scores 1, and an s below 1 counts as exp(s - 1).
     """
 
     labels_spans = True
+    _syntax_dim: Optional[int] = None
 
     def __init__(
         self,
@@ -63,9 +68,11 @@ class SpanModel(SrlModel):
         role_loss_per: str = "batch",
         span_loss_weight: float = 0.0,
         train_on_gold_spans: bool = False,
+        normalisation: str = "softmax",
         **kwargs: Any,
     ) -> None:
         self._contextual = contextual_embedders or {}
+        self._normalisation = check_choice("normalisation", normalisation, ("softmax", "ratio"))
         super().__init__(vocab, **kwargs)
         if (predicate_beam is None) == (self.predicate_finder is None):
             raise ConfigurationError("Set one of predicate_finder and predicate_beam to null.")
@@ -75,6 +82,7 @@ class SpanModel(SrlModel):
         self.contextual_embedder = BasicTextFieldEmbedder(self._contextual)
         self.span_scorer = span_scorer.construct(input_dim=dim, roles=len(self.labels) - 1)
         self.predicate_beam = predicate_beam.construct(input_dim=dim) if predicate_beam else None
+        self.unique_core_roles = unique_core_roles
         self._decode = ArgumentDecoder(self.labels, unique_core_roles)
         self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("batch", "word"))
         self._span_loss_weight, self._train_on_gold_spans = span_loss_weight, train_on_gold_spans
@@ -94,7 +102,8 @@ class SpanModel(SrlModel):
         return self.embedder.get_output_dim() + contextual
 
     def build_input_layers(self) -> int:
-        return self.get_embedded_dim() + self.build_syntax(self.embedder.get_output_dim())
+        self._syntax_dim = self.build_syntax(self.embedder.get_output_dim())
+        return self.get_embedded_dim() + self._syntax_dim
 
     def _embed_words(self, batch: Batch) -> Tensor:
         return self.embedder({k: v for k, v in batch.tokens.items() if k not in self._contextual})
@@ -108,15 +117,20 @@ class SpanModel(SrlModel):
     def encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
         dropped = self.input_dropout(embedded)
         words = dropped[..., : self.embedder.get_output_dim()]
-        return torch.cat([dropped, *self.syntax_features(batch, words)], dim=-1)
+        features = self.syntax_features(batch, words)
+        if self._syntax_dim not in (None, found := sum(own.size(-1) for own in features)):
+            raise ConfigurationError(
+                f"{type(self).__name__}.build_syntax announced {self._syntax_dim} features, but "
+                f"syntax_features gave {found}. Override both, and call super() in both."
+            )
+        return torch.cat([dropped, *features], dim=-1)
 
     def encode_batch(self, batch: Batch) -> Encoded:
         if self.predicate_beam is None:
             return super().encode_batch(batch)
-        states = self.encoder_states(batch, self.embed_batch(batch), flags=None)
+        states = self.encoder_states(batch, self._embedded(batch), flags=None)
         terms, found = self.predicate_beam(states, batch.mask)
-        given, uses_given = self._given_predicates(batch)
-        predicates = Predicates.from_flags(torch.where(uses_given, given, found))
+        predicates = Predicates.from_flags(self._predicate_flags(batch, found)[0])
         terms = predicates.select(terms)
         return Encoded(states, predicates, torch.ones_like(terms), predicate_terms=terms)
 
@@ -146,13 +160,13 @@ class SpanModel(SrlModel):
             self.beam_recall(kept, gold_pair_count(batch.sentences))
             taught = any(frame and frame.beliefs for frame in encoded.gold)
             shares = role_shares(encoded, beam.spans, self.label_ids) if taught else None
-        size = max(1, PAIRS_AT_A_TIME // beam.scores.size(1))
         arguments, losses = [], []
-        for index, some in enumerate(encoded.predicates.split(size)):
-            own = slice(index * size, (index + 1) * size)
-            scores = scorer(some)
+        for some in encoded.predicate_parts(beam.scores.size(1)):
+            scores, own = scorer(some), some.places
             if encoded.predicate_terms is not None:
                 scores = scores + encoded.predicate_terms[own].view(-1, 1, 1)
+            if self._normalisation == "ratio":  # a softmax of logarithms is a ratio
+                scores = scores.clamp(min=1).log() + (scores - 1).clamp(max=0)
             scores = pad(scores, (1, 0))
             if batch.supervised and shares is not None:
                 counted = (targets[own] != IGNORE).unsqueeze(-1)
@@ -160,14 +174,21 @@ class SpanModel(SrlModel):
             elif batch.supervised:
                 losses.append(smoothed_losses(scores.log_softmax(-1), targets[own], 0).sum())
             if batch.decodes:
-                verb_words = list(map(encoded.verb_words, range(len(encoded.rolesets))[own]))
-                particles = {"verb_words": verb_words} if any(verb_words) else {}
-                arguments += self._decode(scores, beam.spans, some, **particles)
-            if batch.teaches:
+                arguments += self._arguments_of(scores, beam, encoded, some)
+            if batch.believes:
                 encoded.beliefs += self._decode.beliefs(scores, beam.spans, some, LEAST_BELIEF)
         if batch.supervised:
             batch.losses["role"] = self._scaled(torch.stack(losses).sum(), batch)
         return arguments
+
+    def _arguments_of(
+        self, scores: Tensor, beam: Beam, encoded: Encoded, some: Predicates
+    ) -> list[list[Argument]]:
+        if self.roleset_chooser.lexicon is None:  # only frame files know of particles
+            return self._decode(scores, beam.spans, some)
+        places = range(some.places.start, some.places.stop)
+        verb_words = LazyList(lambda: list(map(encoded.verb_words, places)))
+        return self._decode(scores, beam.spans, some, verb_words=verb_words)
 
     def _beam(self, batch: Batch, states: Tensor) -> Beam:
         spans, scores = self.span_scorer.candidates(states, batch.mask)
@@ -175,8 +196,8 @@ class SpanModel(SrlModel):
         if batch.supervised and (self._span_loss_weight or self._train_on_gold_spans):
             shares = span_shares(batch.sentences, spans)
             gold = shares > 0
-            whole = gold.new_tensor([[s.labelled and not s.partial] for s in batch.sentences])
-            counted = spans.mask & whole
+            whole = [[s.labelled and not s.partial] for s in batch.sentences]
+            counted = spans.mask & tensor_on(gold.device, whole, torch.bool)
             loss = binary_cross_entropy_with_logits(scores, shares, counted, reduction="sum")
             batch.losses["span"] = self._span_loss_weight * self._scaled(loss, batch)
             if self._train_on_gold_spans and not batch.decodes:

@@ -11,6 +11,7 @@ from srl_plugins.corpus.roles import CORE_ROLES
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.span_decoding import Candidate, best_spans
 from srl_plugins.structures.spans import Spans
+from srl_plugins.structures.transfers import constant, to_lists, true_places
 
 
 class ArgumentDecoder:
@@ -43,20 +44,22 @@ class ArgumentDecoder:
         spans = Spans(beam.first[rows], beam.last[rows], beam.mask[rows])
         allowed = spans.mask & ~spans.covers(predicates.position.view(-1, 1, 1)).squeeze(-1)
         best = scores.argmax(-1, keepdim=True)
-        is_core = best.new_tensor(self._bits) > 0
+        is_core = constant(best.device, tuple(self._bits), torch.bool)
         is_best = best == torch.arange(len(self._labels), device=best.device)
         options = (scores > 0) & allowed.unsqueeze(-1) & (is_best | is_core[best])
 
-        row, place, label = options.nonzero(as_tuple=True)
+        row, place, label = true_places(options, *to_lists(options.sum()))
         columns = (
             *(row, spans.first[row, place], spans.last[row, place], label),
-            *(scores[row, place, label], scores.softmax(-1)[row, place, label]),
+            *(
+                scores[row, place, label],
+                scores[row, place].softmax(-1).gather(1, label.unsqueeze(1)).squeeze(1),
+            ),
         )
         candidates: list[list[Candidate]] = [[] for _ in range(len(predicates))]
-        for index, first, last, role, weight, probability in zip(
-            *(column.tolist() for column in columns), strict=True
-        ):
-            if verb_words and any(first <= word <= last for word in verb_words[index]):
+        rows_of_options, particles = zip(*to_lists(*columns), strict=True), list(verb_words)
+        for index, first, last, role, weight, probability in rows_of_options:
+            if particles and any(first <= word <= last for word in particles[index]):
                 continue
             candidate = Candidate(first, last + 1, weight, self._bits[role], role, probability)
             candidates[index].append(candidate)
@@ -73,7 +76,7 @@ class ArgumentDecoder:
         ends = beam.first[rows[row], place], beam.last[rows[row], place] + 1
         columns = row, *ends, role + 1, shares[row, place, role]
         found: list[list[Argument]] = [[] for _ in range(len(predicates))]
-        for index, start, end, label, share in zip(*(own.tolist() for own in columns), strict=True):
+        for index, start, end, label, share in zip(*to_lists(*columns), strict=True):
             found[index].append(Argument(start, end, self._labels[label], share))
         return found
 

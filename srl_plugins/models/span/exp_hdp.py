@@ -48,7 +48,10 @@ class ExpHdpModel(SpanModel):
         self.parsers: list[TrainedParser] = []
         if not gold_trees:
             with stored_files(self.serialization_dir, PARSERS_ASSET, _no_parsers) as folder:
-                self.parsers = [TrainedParser(path) for path in sorted(folder.iterdir())]
+                self.parsers = [
+                    TrainedParser(path, labels_arcs=False) for path in sorted(folder.iterdir())
+                ]
+            self.held_models += self.parsers
 
     def build_syntax(self, input_dim: int) -> int:
         self.gcn = self._lazy_gcn.construct(input_dim=input_dim)

@@ -25,6 +25,9 @@ class HybridHdpModel(ExpHdpModel, ImpHdpModel):
         vocab: Vocabulary,
         parser_encoder: Lazy[Seq2SeqEncoder],
         parser: Lazy[BiaffineParser] = Lazy(BiaffineParser),
+        mix_gamma: bool = True,
         **kwargs: Any,
     ) -> None:
-        super().__init__(vocab, parser_encoder=parser_encoder, parser=parser, **kwargs)
+        super().__init__(
+            vocab, parser_encoder=parser_encoder, parser=parser, mix_gamma=mix_gamma, **kwargs
+        )

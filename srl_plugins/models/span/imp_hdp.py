@@ -18,6 +18,7 @@ from srl_plugins.models.span.baseline import SpanModel
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.encoders.highway_bilstm import HighwayBiLstm
 from srl_plugins.modules.heads.biaffine_parser import BiaffineParser, head_targets
+from srl_plugins.structures.transfers import to_lists
 
 
 @Model.register("srl_imp_hdp")
@@ -33,6 +34,7 @@ class ImpHdpModel(SpanModel):
     Args:
         parser_encoder: the parser's own encoder, an `srl_highway_bilstm`.
         parser: the keys of each treebank's `BiaffineParser`.
+        mix_gamma: gamma is learned, as in the authors' code. False keeps it at 1, as in the paper.
     """
 
     def __init__(
@@ -40,9 +42,10 @@ class ImpHdpModel(SpanModel):
         vocab: Vocabulary,
         parser_encoder: Lazy[Seq2SeqEncoder],
         parser: Lazy[BiaffineParser] = Lazy(BiaffineParser),
+        mix_gamma: bool = True,
         **kwargs: Any,
     ) -> None:
-        self._lazy_parser_encoder = parser_encoder
+        self._lazy_parser_encoder, self._mix_gamma = parser_encoder, mix_gamma
         super().__init__(vocab, **kwargs)
         self._treebanks = namespaces.treebanks(vocab)
         if not self._treebanks:
@@ -67,6 +70,7 @@ class ImpHdpModel(SpanModel):
             raise ConfigurationError("The parser_encoder must be an srl_highway_bilstm.")
         self.parser_encoder = encoder
         self.layer_mix = ScalarMix(len(encoder.layers))
+        self.layer_mix.gamma.requires_grad_(self._mix_gamma)
         return encoder.get_output_dim() + super().build_syntax(input_dim)
 
     def syntax_features(self, batch: Batch, words: Tensor) -> list[Tensor]:
@@ -91,14 +95,15 @@ class ImpHdpModel(SpanModel):
         states = self.parser_encoder(self.input_dropout(self._embed_words(batch)), batch.mask)
         parse = scorer(states, batch.mask)
         trees = [sentence.tree for sentence in batch.sentences]
-        words = int(batch.mask.sum())
+        words = sum(len(sentence.words) for sentence in batch.sentences)
         arc, relation = scorer.losses(parse, trees)
         batch.losses[treebank] = self._scaled((arc + relation) * words, batch)
 
         gold = head_targets(trees, batch.mask)
         loss, attachment = self._treebank_metrics[treebank]
-        loss((arc + relation).item() * words, words)
-        attachment(int((parse.arc_scores.argmax(-1) == gold).sum()), words)
+        mean_loss, right = to_lists(arc + relation, (parse.arc_scores.argmax(-1) == gold).sum())
+        loss(mean_loss * words, words)
+        attachment(right, words)
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         values = super().get_metrics(reset)

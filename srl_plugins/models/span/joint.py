@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, Optional
 
+import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
@@ -17,13 +18,14 @@ from srl_plugins.models.srl import Encoded
 from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
 from srl_plugins.modules.heads.constituents import ConstituentScorer
 from srl_plugins.modules.heads.predicate_view import PredicateView
-from srl_plugins.modules.heads.role_definitions import RoleDefinitions
+from srl_plugins.modules.heads.role_definitions import RoleDefinitions, Rolesets
 from srl_plugins.modules.heads.span_layers import xavier_linear
 from srl_plugins.modules.heads.span_scorer import Beam
 from srl_plugins.modules.losses import smoothed_losses
 from srl_plugins.structures.predicates import Predicates, position_flags
 from srl_plugins.structures.span_heads import span_heads
 from srl_plugins.structures.spans import at_positions
+from srl_plugins.structures.transfers import fetch_later, to_host, to_lists
 from srl_plugins.structures.tree_decoding import best_trees
 
 _NEVER_HEADS = frozenset('.,;:!?()[]"-')
@@ -93,8 +95,8 @@ class JointSpanModel(SpanModel):
             trees = self.parser.trees(parse, best_trees(parse.arc_scores, batch.mask))
             pairs = zip(batch.predictions, trees, strict=True)
             batch.predictions = [replace(sentence, tree=tree) for sentence, tree in pairs]
-        chosen = (choice.roleset for choice in encoded.rolesets)
-        rolesets = dict(zip(encoded.predicates.pairs(), chosen, strict=False))
+        if self._head_words and batch.decodes:
+            fetch_later(encoded.arcs)
         if batch.supervised:
             arc, relation = self.parser.losses(parse, [s.tree for s in batch.sentences])
             phrases = self.constituent_scorer.loss(encoded.states, batch.mask, batch.sentences)
@@ -117,7 +119,7 @@ class JointSpanModel(SpanModel):
             )
             if (definitions := self.role_definitions) is None:
                 return self.span_scorer.role_scores(encoded.states, beam, some, first + last)
-            own = [rolesets[pair] for pair in some.pairs()]
+            own = _rolesets_of(encoded, some)
             of_pairs = first + last + definitions.frame_vectors(own)
             hidden = self.span_scorer.pair_vectors(encoded.states, beam, some, of_pairs)
             return self.span_scorer.scores_of(hidden, beam, some) + definitions(hidden, own)
@@ -128,14 +130,15 @@ class JointSpanModel(SpanModel):
         found = super().find_arguments(batch, encoded)
         if not (self._head_words and batch.decodes and encoded.arcs is not None):
             return found
-        rows = zip(encoded.predicates.sentence.tolist(), found, strict=True)
+        rows = zip(*to_lists(encoded.predicates.sentence), found, strict=True)
         spans = [(row, argument.start, argument.end) for row, own in rows for argument in own]
         marks = [
             [place for place, word in enumerate(sentence.words) if word in _NEVER_HEADS]
             for sentence in batch.sentences
         ]
-        table = encoded.predicates.position.new_tensor(spans).view(-1, 3)
-        heads = iter(span_heads(encoded.arcs, table, ~position_flags(marks, batch.mask)).tolist())
+        arcs, mask = to_host(encoded.arcs, batch.mask)
+        table = torch.tensor(spans, dtype=torch.long).view(-1, 3)
+        heads = iter(span_heads(arcs, table, ~position_flags(marks, mask)).tolist())
         return [
             [Argument(a.start, a.end, a.role, a.score, next(heads)) for a in own] for own in found
         ]
@@ -145,3 +148,12 @@ class JointSpanModel(SpanModel):
         loss = smoothed_losses(self.head_roles(seen).float().log_softmax(-1), targets, 0).sum()
         weighted = self._head_role_weight * self._scaled(loss, batch)
         batch.losses["head_role"] = batch.losses["head_role"] + weighted
+
+
+def _rolesets_of(encoded: Encoded, some: Predicates) -> Rolesets:
+    """`some` may be any of the batch's predicates, since a subclass may choose them."""
+    places = {pair: place for place, pair in enumerate(encoded.predicates.pairs())}
+    own = [places[pair] for pair in some.pairs()]
+    if encoded.roleset_rows is not None and own == list(range(len(places))[some.places]):
+        return encoded.roleset_rows[some.places]
+    return [encoded.rolesets[place].roleset for place in own]

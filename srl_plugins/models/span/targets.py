@@ -12,6 +12,7 @@ from srl_plugins.models.srl import NULL_LABEL, Encoded
 from srl_plugins.modules.losses import IGNORE
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.spans import Spans
+from srl_plugins.structures.transfers import tensor_on, to_lists
 
 
 def is_gold_span(sentences: Sequence[Sentence], spans: Spans) -> Tensor:
@@ -22,7 +23,7 @@ def is_gold_span(sentences: Sequence[Sentence], spans: Spans) -> Tensor:
         for frame in sentence.labelled_frames
         for argument in frame.arguments
     ]
-    rows, first, last = spans.first.new_tensor(gold).view(-1, 3).T
+    rows, first, last = tensor_on(spans.first.device, gold).view(-1, 3).T
     words = max(len(sentence.words) for sentence in sentences)
     table = spans.mask.new_zeros(len(sentences), words * words)
     table[rows, first * words + last] = True
@@ -33,18 +34,19 @@ def role_targets(
     sentences: Sequence[Sentence], encoded: Encoded, beam: Spans, label_ids: Mapping[str, int]
 ) -> tuple[Tensor, int]:
     """The (N, K) label ids of the kept pairs, and how many gold pairs are among them."""
+    device = beam.mask.device
     gold = [
         (index, start, end - 1, label_ids.get(label, IGNORE))
         for index, frame in enumerate(encoded.gold)
         for (start, end), label in (span_labels(frame) if frame else {}).items()
     ]
-    predicates, first, last, labels = beam.first.new_tensor(gold).view(-1, 4).T
-    counted = beam.mask & beam.mask.new_tensor([[sentence.labelled] for sentence in sentences])
+    predicates, first, last, labels = tensor_on(device, gold).view(-1, 4).T
+    counted = beam.mask & tensor_on(device, [[s.labelled] for s in sentences], torch.bool)
     targets = torch.where(counted, NULL_LABEL, IGNORE)[encoded.predicates.sentence]
     if any(sentence.partial for sentence in sentences):  # a predicate beam proposes other words
-        owners = zip(encoded.predicates.sentence.tolist(), encoded.gold, strict=True)
+        owners = zip(*to_lists(encoded.predicates.sentence), encoded.gold, strict=True)
         unknown = [sentences[row].partial and frame is None for row, frame in owners]
-        targets[beam.mask.new_tensor(unknown)] = IGNORE
+        targets.masked_fill_(tensor_on(device, unknown, torch.bool).view(-1, 1), IGNORE)
 
     kept, places = _in_beam(beam, encoded.predicates.sentence[predicates], first, last)
     targets[predicates[kept], places] = labels[kept]
@@ -76,7 +78,7 @@ def head_role_targets(
                     if not start < sentence.tree.heads[word] <= end:
                         targets[word] = label_ids.get(label, IGNORE)
         rows.append(targets)
-    return torch.tensor(rows, dtype=torch.long, device=mask.device).view(-1, mask.size(1))
+    return tensor_on(mask.device, rows).view(-1, mask.size(1))
 
 
 def gold_pair_count(sentences: Sequence[Sentence]) -> int:
@@ -99,10 +101,10 @@ def span_shares(sentences: Sequence[Sentence], spans: Spans) -> Tensor:
             for span in believed_spans(frame):
                 totals[row, span.start, span.end - 1] += span.score
             shares |= {key: max(shares[key], min(total, 1.0)) for key, total in totals.items()}
-    rows, first, last = spans.first.new_tensor(list(shares)).view(-1, 3).T
+    rows, first, last = tensor_on(spans.first.device, list(shares)).view(-1, 3).T
     words = max(len(sentence.words) for sentence in sentences)
     table = torch.zeros(len(sentences), words * words, device=rows.device)
-    table[rows, first * words + last] = table.new_tensor(list(shares.values()))
+    table[rows, first * words + last] = tensor_on(table.device, list(shares.values()), table.dtype)
     return table.gather(1, spans.first * words + spans.last)
 
 
@@ -115,12 +117,12 @@ def role_shares(encoded: Encoded, beam: Spans, label_ids: Mapping[str, int]) -> 
         if span.role in label_ids
     ]
     table = [(index, span.start, span.end - 1, label_ids[span.role]) for index, span in believed]
-    predicates, first, last, labels = beam.first.new_tensor(table).view(-1, 4).T
+    predicates, first, last, labels = tensor_on(beam.first.device, table).view(-1, 4).T
     kept, places = _in_beam(beam, encoded.predicates.sentence[predicates], first, last)
 
     labels_in_all = max(label_ids.values()) + 1
     shares = torch.zeros(len(encoded.gold), beam.mask.size(1), labels_in_all, device=kept.device)
-    scores = shares.new_tensor([span.score for _, span in believed])
+    scores = tensor_on(shares.device, [span.score for _, span in believed], shares.dtype)
     shares.index_put_((predicates[kept], places, labels[kept]), scores[kept], accumulate=True)
     shares[..., NULL_LABEL] = (1 - shares.sum(-1)).clamp(min=0)
     return shares

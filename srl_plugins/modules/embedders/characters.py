@@ -66,7 +66,10 @@ class CharacterCnn(TokenEmbedder):
         widest = max(self._widths)
         added_later = token_characters >= self.characters.num_embeddings  # by --extend-vocab
         token_characters = token_characters.masked_fill(added_later, _UNKNOWN)
-        ids, word_types = token_characters.flatten(0, 1).unique(dim=0, return_inverse=True)
+        ids = token_characters.flatten(0, 1)
+        word_types = torch.arange(len(ids), device=ids.device)
+        if ids.is_cpu:  # on a GPU, the wait would cost more than the repeated words
+            ids, word_types = ids.unique(dim=0, return_inverse=True)
         ids = nn.functional.pad(ids, (0, max(0, widest - ids.size(1))))
         lengths = (ids != 0).sum(1).clamp(min=widest).view(-1, 1, 1)
         embedded = self.characters(ids).mT

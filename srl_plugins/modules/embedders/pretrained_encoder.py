@@ -1,7 +1,9 @@
 """Word vectors from any Hugging Face encoder."""
 
+import json
 import re
-from pathlib import Path
+from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any, Optional
 
 import torch
@@ -10,11 +12,13 @@ from allennlp.modules import ScalarMix, TokenEmbedder
 from torch import Tensor, nn
 
 from srl_plugins.archive.packing import asset_name, stored_files
+from srl_plugins.modules.embedders.bert import Bert, is_plain_bert
 from srl_plugins.modules.embedders.vector_cache import VectorCache
 from srl_plugins.modules.embedders.wordpieces import from_hub, mask_id
 from srl_plugins.modules.inference.packed_bert import PackedBert, is_bert
 from srl_plugins.modules.inference.precision import current_precision
 from srl_plugins.modules.options import check_choice
+from srl_plugins.structures.transfers import to_device, to_host
 from srl_plugins.text.word_shapes import SHAPES
 
 _DROPOUT_KEY = re.compile(r"(?<!classifier_)dropout(_prob|_rate)?$")
@@ -30,6 +34,7 @@ class PretrainedEncoder(TokenEmbedder):
         fine_tune: if false, the encoder is frozen and its dropout is off.
         pooling: a word's `first` piece, or the `mean` of its pieces.
         mixed_layers: how many of the last layers to mix, with learned softmax weights.
+        mix_gamma: the mix also has a learned scale. Xia et al.'s has none.
         cache: a frozen encoder's vectors are kept on disk during training.
         cache_folder: by default `srl_vectors` in AllenNLP's cache.
         restoring: set when an archive is loaded, whose weights replace the pretrained ones.
@@ -55,24 +60,19 @@ class PretrainedEncoder(TokenEmbedder):
         word_dropout: float = 0.0,
         letter_case: bool = False,
         dropout: Optional[float] = None,
+        mix_gamma: bool = True,
     ) -> None:
-        from transformers import AutoConfig, AutoModel
-
         super().__init__()
         self._pooling = check_choice("pooling", pooling, ("first", "mean"))
         self._fine_tune = fine_tune
-
-        def store(folder: Path) -> None:
-            from_hub(AutoConfig, model_name).save_pretrained(folder)
-
-        with stored_files(serialization_dir, asset_name("encoder", model_name), store) as folder:
-            config = from_hub(AutoConfig, str(folder))
+        config = _stored_config(model_name, serialization_dir, restoring)
         if layers is not None:
             if not 1 <= layers <= config.num_hidden_layers:
                 raise ConfigurationError(f"layers must be from 1 to {config.num_hidden_layers}.")
             config.num_hidden_layers = layers
         if dropout is not None:
-            config.update({key: dropout for key in config.to_dict() if _DROPOUT_KEY.search(key)})
+            for key in filter(_DROPOUT_KEY.search, list(vars(config))):
+                setattr(config, key, dropout)
         if letter_case and not fine_tune:
             raise ConfigurationError("letter_case needs a fine-tuned encoder.")
         self._word_dropout = word_dropout
@@ -81,13 +81,7 @@ class PretrainedEncoder(TokenEmbedder):
             self._mask_id = mask_id(model_name, serialization_dir)
         if word_dropout and (self._mask_id is None or not fine_tune):
             raise ConfigurationError("word_dropout needs a fine-tuned encoder with a mask token.")
-        if restoring:
-            model = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
-        else:
-            model = from_hub(AutoModel, model_name, config=config, dtype=torch.float32)
-        if hasattr(model, "pooler"):
-            model.pooler = None
-        self.transformer = model.get_encoder() if config.is_encoder_decoder else model
+        self.transformer = _transformer(model_name, config, restoring)
         self.transformer.requires_grad_(fine_tune)
         if not 1 <= mixed_layers <= config.num_hidden_layers + 1:
             raise ConfigurationError(
@@ -102,6 +96,8 @@ class PretrainedEncoder(TokenEmbedder):
         if cache and not (fine_tune or restoring):
             self._cache = VectorCache(self.transformer, f"{mixed_layers} {pooling}", cache_folder)
         self.layer_mix = ScalarMix(mixed_layers) if mixed_layers > 1 else None
+        if self.layer_mix is not None:
+            self.layer_mix.gamma.requires_grad_(mix_gamma)
         self._output_dim: int = config.hidden_size
         self.has_int8 = is_bert(config)
         self._packed: dict[str, PackedBert] = {}
@@ -131,8 +127,9 @@ class PretrainedEncoder(TokenEmbedder):
         if (shapes is None) != (self.shapes is None):
             raise ConfigurationError("Set letter_case in both the indexer and the encoder.")
         if self.training and self._word_dropout:
-            hidden = torch.rand(len(piece_ids), int(word_numbers.max()) + 1) < self._word_dropout
-            hidden = hidden.to(piece_ids.device).gather(1, word_numbers) & (word_numbers > 0)
+            _, numbers = to_host(positions, word_numbers)
+            hidden = torch.rand(len(piece_ids), int(numbers.max()) + 1) < self._word_dropout
+            (hidden,) = to_device(piece_ids.device, hidden.gather(1, numbers) & (numbers > 0))
             piece_ids = piece_ids.masked_fill(hidden, self._mask_id)
         inputs = piece_ids, positions, word_numbers
         if self._cache is None:
@@ -149,30 +146,27 @@ class PretrainedEncoder(TokenEmbedder):
         shapes: Tensor | None = None,
     ) -> Tensor:
         """(batch, words, mixed_layers * dim): pooled before the mix, which is linear too."""
-        real = positions > 0
-        sentence = real.nonzero()[:, 0]
-        column, word_number = positions[real] - 1, word_numbers[real]
-        window = (column == 0).cumsum(0) - 1
+        # The host knows these sizes, and nothing below needs it to wait for more.
+        known_positions, known_numbers = to_host(positions, word_numbers)
+        windows, width = int((known_positions == 1).sum()), int(known_positions.max())
+        batch, words = len(piece_ids), int(known_numbers.max())
 
-        ids = piece_ids.new_zeros(int(window[-1]) + 1, int(column.max()) + 1)
-        attended = torch.zeros_like(ids)
-        ids[window, column], attended[window, column] = piece_ids[real], 1
-        inputs = None
+        # Each piece's place among the windows laid end to end. Padding goes to one place more.
+        window = (positions == 1).flatten().cumsum(0).view_as(positions) - 1
+        places = torch.where(positions > 0, window * width + positions - 1, windows * width)
+
+        def in_windows(values: Tensor) -> Tensor:
+            laid_out = values.new_zeros(windows * width + 1)
+            return laid_out.scatter_(0, places.flatten(), values.flatten())[:-1].view(-1, width)
+
+        ids, attended, inputs = in_windows(piece_ids), in_windows(positions.clamp(max=1)), None
         if self.shapes is not None and shapes is not None:
-            by_window = torch.zeros_like(ids).index_put_((window, column), shapes[real])
-            inputs = self.transformer.get_input_embeddings()(ids) + self.shapes(by_window)
-        states = self._encode(ids, attended, inputs)
+            inputs = self.transformer.get_input_embeddings()(ids) + self.shapes(in_windows(shapes))
+        states = self._encode(ids, attended, inputs).flatten(0, 1).float()
 
-        batch, words = len(piece_ids), int(word_number.max())
-        used = (word_number > 0).nonzero()[:, 0]
-        word = sentence[used] * words + word_number[used] - 1
-        if self._pooling == "first":
-            first = word.diff(prepend=word.new_tensor([-1])) != 0
-            used, word = used[first], word[first]
-        vectors = states[window[used], column[used]].float()
-        pooled = vectors.new_zeros(batch * words, vectors.size(1)).index_add(0, word, vectors)
-        pieces = torch.bincount(word, minlength=batch * words).clamp(min=1)
-        return (pooled / pieces.unsqueeze(1)).view(batch, words, -1)
+        rows = torch.arange(batch, device=ids.device).unsqueeze(1)
+        owners = in_windows((rows * words + word_numbers) * (word_numbers > 0)).flatten()
+        return _pooled(states, owners, batch * words, self._pooling).view(batch, words, -1)
 
     def _encode(self, ids: Tensor, attended: Tensor, inputs: Tensor | None = None) -> Tensor:
         precision = current_precision()
@@ -190,6 +184,51 @@ class PretrainedEncoder(TokenEmbedder):
         if mixed:
             return torch.cat(output.hidden_states[-self._layers :], dim=-1)
         return output.last_hidden_state
+
+
+def _pooled(states: Tensor, owners: Tensor, words: int, pooling: str) -> Tensor:
+    """(pieces, dim) and each piece's word, from 1 or else 0 -> (words, dim), zero on padding."""
+    counts = owners.new_zeros(words + 1).index_add_(0, owners, torch.ones_like(owners))[1:, None]
+    if pooling == "mean":
+        sums = states.new_zeros(words + 1, states.size(1)).index_add(0, owners, states)
+        return sums[1:] / counts.clamp(min=1)
+    places = torch.arange(len(owners), device=owners.device)
+    first = owners.new_zeros(words + 1).scatter_reduce_(
+        0, owners, places, "amin", include_self=False
+    )
+    return states.index_select(0, first[1:]) * (counts > 0)
+
+
+def _stored_config(model_name: str, serialization_dir: Optional[str], restoring: bool) -> Any:
+    """transformers' object; or its plain values, if `Bert` is to take an archive's weights."""
+
+    def load(source: str) -> Any:
+        from transformers import AutoConfig
+
+        return from_hub(AutoConfig, source)
+
+    name = asset_name("encoder", model_name)
+    with stored_files(
+        serialization_dir, name, lambda to: load(model_name).save_pretrained(to)
+    ) as at:
+        with suppress(OSError, ValueError):  # transformers says what is wrong with the file
+            if restoring and is_plain_bert(values := json.loads((at / "config.json").read_bytes())):
+                return SimpleNamespace(**values)
+        return load(str(at))
+
+
+def _transformer(model_name: str, config: Any, restoring: bool) -> Any:
+    if isinstance(config, SimpleNamespace):
+        return Bert(config)
+    from transformers import AutoModel
+
+    if restoring:
+        model = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
+    else:
+        model = from_hub(AutoModel, model_name, config=config, dtype=torch.float32)
+    if hasattr(model, "pooler"):
+        model.pooler = None
+    return model.get_encoder() if config.is_encoder_decoder else model
 
 
 def _forget_packed(encoder: PretrainedEncoder, _keys: object) -> None:

@@ -75,7 +75,11 @@ class WordpieceIndexer(TokenIndexer):
         max_length: pieces in a window; by default the encoder's limit.
         letter_case: adds the list `shapes`, for an encoder with the key of the same name.
         hide_emoji: an emoji counts as invisible. For an encoder that has never seen one.
+        skip_spaces: leaves out a first piece that only marks the space before a word. XLM-R gives
+            one to most Chinese words, whose text has no spaces, and it would stand for the word.
     """
+
+    _space: Optional[int] = None
 
     def __init__(
         self,
@@ -84,6 +88,7 @@ class WordpieceIndexer(TokenIndexer):
         serialization_dir: Optional[str] = None,
         letter_case: bool = False,
         hide_emoji: bool = False,
+        skip_spaces: bool = False,
     ) -> None:
         super().__init__()
         self._letter_case, self._hide_emoji = letter_case, hide_emoji
@@ -91,6 +96,7 @@ class WordpieceIndexer(TokenIndexer):
         self._tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is text
         added = self._tokenizer.get_added_tokens_decoder()
         self._specials = {index: token.content for index, token in added.items() if token.special}
+        self._space = self._tokenizer.token_to_id("▁") if skip_spaces else None
         self._stand_in: int = settings["stand_in_id"]
 
         probe = self._tokenizer.encode(["a"], is_pretokenized=True)
@@ -119,6 +125,8 @@ class WordpieceIndexer(TokenIndexer):
         found: list[list[int]] = [[] for _ in distinct]
         for word, piece in zip(cast(list[int], encoding.word_ids), encoding.ids, strict=True):
             found[word].append(piece)
+        if self._space is not None:
+            found = [own[1:] if own[1:] and own[0] == self._space else own for own in found]
         pieces = dict(zip(distinct, found, strict=True))
         for piece in self._specials.keys() & encoding.ids:
             pieces |= {w: self._spelt_out(w) for w in distinct if self._specials[piece] in w}

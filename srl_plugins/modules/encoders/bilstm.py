@@ -1,19 +1,30 @@
 """A bidirectional LSTM that runs on padded batches."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
 from srl_plugins.modules.inference.precision import float_precision
+from srl_plugins.structures.spans import at_positions
 
 
 def reverse_words(states: Tensor, mask: Tensor) -> Tensor:
     """Reverses each sentence of (batch, words, dim), and leaves its padding at the end."""
     position = torch.arange(mask.size(1), device=mask.device)
     mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - position, position)
-    return states.gather(1, mirrored.unsqueeze(-1).expand_as(states))
+    return at_positions(states, mirrored)
+
+
+def lstm_precision(device: torch.device) -> AbstractContextManager[object]:
+    """Turns autocast off where torch's fused LSTM cannot use it.
+
+    Autocast may give cuDNN's LSTM float16, whose gradients underflow without loss scaling. On a CPU
+    without AVX-512, oneDNN cannot even emulate an LSTM in bfloat16.
+    """
+    keeps_autocast = device.type == "cpu" and float_precision(device) == "bfloat16"
+    return nullcontext() if keeps_autocast else torch.autocast(device.type, enabled=False)
 
 
 @Seq2SeqEncoder.register("srl_bilstm")
@@ -42,11 +53,7 @@ class BiLstm(Seq2SeqEncoder):
         return True
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        # Autocast may give cuDNN's LSTM float16, whose gradients underflow without loss scaling.
-        # On a CPU without AVX-512, oneDNN cannot even emulate an LSTM in bfloat16.
-        device = inputs.device
-        keeps_autocast = device.type == "cpu" and float_precision(device) == "bfloat16"
-        with nullcontext() if keeps_autocast else torch.autocast(device.type, enabled=False):
+        with lstm_precision(inputs.device):
             inputs = inputs.float()
             forward, _ = self.left_to_right(inputs)
             backward, _ = self.right_to_left(reverse_words(inputs, mask))

@@ -1,13 +1,13 @@
 """The highway BiLSTM of He et al. 2018."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
-from srl_plugins.modules.encoders.bilstm import BiLstm, reverse_words
+from srl_plugins.modules.encoders.bilstm import BiLstm, lstm_precision, reverse_words
 
 
 class TiedGateBiLstm(nn.Module):
@@ -16,7 +16,10 @@ class TiedGateBiLstm(nn.Module):
         (i, j, o) = W [x; dropout(h)] + b
         c' = (1 - sigmoid(i)) c + sigmoid(i) tanh(j)        h' = sigmoid(o) tanh(c')
 
-    The dropout has one mask for a whole sentence. Both directions advance in one product a step.
+    The dropout has one mask for a whole sentence. Where it is off, as in prediction, this is
+    torch's fused LSTM with the forget gate's weights set to minus the input gate's, since
+    1 - sigmoid(i) = sigmoid(-i). That kernel cannot drop a state, so otherwise there is a loop over
+    the words, in which both directions advance in one product.
     """
 
     def __init__(self, input_dim: int, hidden_dim: int, recurrent_dropout: float) -> None:
@@ -33,9 +36,38 @@ class TiedGateBiLstm(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """(batch, words, input_dim) -> (batch, words, 2 * hidden_dim)."""
-        directions = torch.stack([inputs, reverse_words(inputs, mask)]).flatten(1, 2)
-        steps = torch.baddbmm(self.bias, directions, self.input_weight).unflatten(1, mask.shape)
-        state, cell = self.initial_states.expand(-1, -1, len(inputs), -1)
+        directions = torch.stack([inputs, reverse_words(inputs, mask)])
+        run = self._stepwise if self.training and self.dropout.p else self._fused
+        forward, backward = run(directions, self.initial_states.expand(-1, -1, len(inputs), -1))
+        return torch.cat([forward, reverse_words(backward, mask)], dim=-1)
+
+    def _fused(self, directions: Tensor, initial: Tensor) -> Iterable[Tensor]:
+        for side, inputs in enumerate(directions):
+            own = self.input_weight[side].T, self.state_weight[side].T, self.bias[side, 0]
+            parts = [torch.cat([i, -i, j, o]) for i, j, o in (part.chunk(3) for part in own)]
+            parts.append(torch.zeros_like(parts[-1]))
+            # cuDNN wants its weights in one block of memory.
+            block = torch.cat([part.flatten() for part in parts]).split([p.numel() for p in parts])
+            weights = [flat.view_as(part) for flat, part in zip(block, parts, strict=True)]
+            states = [state.unsqueeze(0).contiguous() for state in initial[:, side]]
+            with lstm_precision(inputs.device):
+                outputs, *_ = torch.lstm(
+                    inputs.float(),
+                    states,
+                    weights,
+                    has_biases=True,
+                    num_layers=1,
+                    dropout=0.0,
+                    train=torch.is_grad_enabled(),
+                    bidirectional=False,
+                    batch_first=True,
+                )
+            yield outputs.float()
+
+    def _stepwise(self, directions: Tensor, initial: Tensor) -> Iterable[Tensor]:
+        steps = torch.baddbmm(self.bias, directions.flatten(1, 2), self.input_weight)
+        steps = steps.unflatten(1, directions.shape[1:3])
+        state, cell = initial
         kept = self.dropout(torch.ones_like(state))
         states = []
         for step in steps.unbind(2):
@@ -44,8 +76,7 @@ class TiedGateBiLstm(nn.Module):
             cell = torch.lerp(cell, content.tanh(), write.sigmoid())
             state = read.sigmoid() * cell.tanh()
             states.append(state)
-        forward, backward = torch.stack(states, dim=2)
-        return torch.cat([forward, reverse_words(backward, mask)], dim=-1)
+        return torch.stack(states, dim=2)
 
 
 @Seq2SeqEncoder.register("srl_highway_bilstm")
@@ -58,7 +89,7 @@ class HighwayBiLstm(Seq2SeqEncoder):
 
     Args:
         hidden_dim: units in each direction.
-        fused: torch's own LSTM, which is faster but has neither tied gates nor recurrent dropout.
+        fused: torch's own LSTM, which has neither tied gates nor recurrent dropout.
         num_layers: how many are stacked.
         dropout: on each layer's output.
         recurrent_dropout: on the state, with one mask for a sentence.

@@ -9,6 +9,8 @@ from torch import Tensor, nn
 
 from srl_plugins.corpus import Tree
 from srl_plugins.modules.encoders.bilstm import BiLstm
+from srl_plugins.modules.options import check_choice
+from srl_plugins.structures.transfers import to_device
 
 
 def adjacency(trees: Sequence[Sequence[Tree]], words: int, weighted: bool) -> Tensor:
@@ -32,18 +34,26 @@ def adjacency(trees: Sequence[Sequence[Tree]], words: int, weighted: bool) -> Te
 
 
 class TreeGcn(nn.Module, FromParams):
-    """A densely connected GCN over a BiLSTM of its own.
+    """A densely connected GCN over a BiLSTM of its own, with r_l = [x; g_1; ...; g_(l-1)].
 
-        x = Linear(dropout(BiLSTM(input)))        r_l = [x; g_1; ...; g_(l-1)]
+    In the authors' `code`, it has self-loops, divides by the degree, and has a residual:
+
+        x = Linear(dropout(BiLSTM(input)))
         g_l = ReLU((W_l (A r_l + r_l) + b_l) / (1 + rowsum(A)))
         output = dropout(Linear(dropout([g_1; ...; g_L]) + x))
 
+    In the `paper` (equation 6), it is a plain weighted sum:
+
+        x = dropout(BiLSTM(input))        g_l = ReLU(W_l A r_l + b_l)        output = dropout(g_L)
+
     Args:
-        hidden_dim: of the BiLSTM's directions, x and the output. The layers share it equally.
-        weighted: arcs count by their probability. False gives the plain GCN.
+        hidden_dim: of the BiLSTM's directions and the output. In `code`, the layers share it.
+        weighted: arcs count by their probability. False gives the plain GCN of equation 5.
         layers: L.
         input_dropout: on the BiLSTM's output.
         dropout: on the joined layers, and on the output.
+        form: `code` or `paper`.
+        dense: false gives a layer only the one before it, as in equation 3.
     """
 
     def __init__(
@@ -54,28 +64,39 @@ class TreeGcn(nn.Module, FromParams):
         input_dropout: float = 0.4,
         dropout: float = 0.2,
         weighted: bool = True,
+        form: str = "code",
+        dense: bool = True,
     ) -> None:
         super().__init__()
-        if layers < 1 or hidden_dim % layers:
+        self._as_code = check_choice("form", form, ("code", "paper")) == "code"
+        if layers < 1 or (self._as_code and hidden_dim % layers):
             raise ConfigurationError("The GCN's hidden_dim must be a multiple of its layers.")
-        width = hidden_dim // layers
-        self._weighted = weighted
+        self._weighted, self._dense, self._dim = weighted, dense, hidden_dim
         self.bilstm = BiLstm(input_dim, hidden_dim)
-        self.input = nn.Sequential(nn.Dropout(input_dropout), nn.Linear(2 * hidden_dim, hidden_dim))
-        self.layers = nn.ModuleList(nn.Linear(hidden_dim + i * width, width) for i in range(layers))
+        self.input = nn.Sequential(nn.Dropout(input_dropout))
+        first, width = 2 * hidden_dim, hidden_dim
+        if self._as_code:
+            self.input.append(nn.Linear(2 * hidden_dim, hidden_dim))
+            first, width = hidden_dim, hidden_dim // layers
+        sizes = (first + i * width if dense or not i else width for i in range(layers))
+        self.layers = nn.ModuleList(nn.Linear(size, width) for size in sizes)
         self.dropout = nn.Dropout(dropout)
-        self.output = nn.Linear(hidden_dim, hidden_dim)
+        self.output = nn.Linear(hidden_dim, hidden_dim) if self._as_code else None
 
     def get_output_dim(self) -> int:
-        return self.output.out_features
+        return self._dim
 
     def forward(self, inputs: Tensor, mask: Tensor, trees: Sequence[Sequence[Tree]]) -> Tensor:
         """(batch, words, input_dim) and each sentence's trees -> (batch, words, hidden_dim)."""
-        graph = adjacency(trees, mask.size(1), self._weighted).to(inputs.device)
+        (graph,) = to_device(inputs.device, adjacency(trees, mask.size(1), self._weighted))
         degree = 1 + graph.sum(-1, keepdim=True)
-        base = self.input(self.bilstm(inputs, mask)).float()
-        outputs: list[Tensor] = []
+        states = [self.input(self.bilstm(inputs, mask)).float()]
         for layer in self.layers:
-            joined = torch.cat([base, *outputs], dim=-1)
-            outputs.append((layer(graph @ joined + joined) / degree).relu())
-        return self.dropout(self.output(self.dropout(torch.cat(outputs, dim=-1)) + base))
+            joined = torch.cat(states, dim=-1) if self._dense else states[-1]
+            summed = graph @ joined
+            states.append(
+                (layer(summed + joined) / degree if self._as_code else layer(summed)).relu()
+            )
+        if self.output is None:
+            return self.dropout(states[-1])
+        return self.dropout(self.output(self.dropout(torch.cat(states[1:], dim=-1)) + states[0]))

@@ -14,6 +14,7 @@ from srl_plugins.corpus.formats.columns import UNKNOWN_RELATION
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.heads.biaffine import PairProjection, orthogonal, with_bias_coordinate
 from srl_plugins.modules.losses import IGNORE, MASKED, mean_cross_entropy, padded_targets
+from srl_plugins.structures.transfers import to_host, to_lists
 
 
 @dataclass(frozen=True)
@@ -94,14 +95,17 @@ class BiaffineParser(nn.Module, FromParams):
         ]
         return padded_targets(rows, mask)
 
-    def trees(self, parse: Parse, heads: Tensor) -> list[Tree]:
-        """Chosen head positions, (batch, words), with their best relations."""
-        relations = self.relation_scores(parse, heads).argmax(-1).tolist()
-        rows = zip(heads.tolist(), relations, parse.mask.sum(1).tolist(), strict=True)
+    def trees(self, parse: Parse, heads: Tensor, labelled: bool = True) -> list[Tree]:
+        """Chosen head positions, (batch, words), with their best relations if `labelled`."""
+        relations = torch.zeros(heads.shape, dtype=torch.long)
+        if labelled:
+            relations = self.relation_scores(parse, heads).argmax(-1)
+        names = self._relations if labelled else [UNKNOWN_RELATION]
+        rows = zip(*to_lists(heads, relations, to_host(parse.mask)[0].sum(1)), strict=True)
         return [
             Tree(
                 tuple(0 if head == word else head + 1 for word, head in enumerate(row[:length])),
-                tuple(self._relations[relation] for relation in relation_row[:length]),
+                tuple(names[relation] for relation in relation_row[:length]),
             )
             for row, relation_row, length in rows
         ]

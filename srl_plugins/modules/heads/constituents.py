@@ -13,6 +13,7 @@ from srl_plugins.modules import namespaces
 from srl_plugins.modules.heads.span_layers import scorer_top, xavier_linear
 from srl_plugins.modules.losses import IGNORE
 from srl_plugins.structures.spans import Spans, at_positions
+from srl_plugins.structures.transfers import to_device
 
 _MAX_WIDTH = 30
 
@@ -37,7 +38,7 @@ class ConstituentScorer(nn.Module):
                 places = [phrase.start * words + phrase.end - 1 for phrase in phrases]
                 table[row, places] = torch.tensor([self._ids.get(p.role, IGNORE) for p in phrases])
         spans = Spans.up_to_width(_MAX_WIDTH, mask)
-        targets = table.to(mask.device).gather(1, spans.first * words + spans.last)
+        targets = to_device(mask.device, table)[0].gather(1, spans.first * words + spans.last)
         targets = targets.masked_fill(~spans.mask, IGNORE)
 
         firsts, lasts = self.ends(states).chunk(2, -1)

@@ -1,9 +1,12 @@
 """Choosing each predicate's roleset among those that a corpus's frame files allow."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Optional
 
+import numpy
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
@@ -14,11 +17,12 @@ from srl_plugins.archive.packing import asset_name, stored_files
 from srl_plugins.corpus import CorpusError, Sentence
 from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES
 from srl_plugins.corpus.propbank import read_frame_files
-from srl_plugins.modules.heads.hashed_features import HashedFeatures, content_words
+from srl_plugins.modules.heads.hashed_features import HashedFeatures, bags, content_words
 from srl_plugins.modules.heads.roleset_chooser import RolesetChooser, RolesetScores
 from srl_plugins.modules.losses import MASKED
 from srl_plugins.modules.options import LEAK
 from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.transfers import to_device
 from srl_plugins.text.frame_lexicon import Candidate, FrameLexicon
 from srl_plugins.text.roleset_candidates import RolesetCandidates
 
@@ -103,13 +107,17 @@ class FrameFileChooser(RolesetChooser):
             for owner, (pair, own) in enumerate(zip(pairs, options, strict=True))
             for place, (candidate, rank) in enumerate(zip(own, _ranks(own), strict=True))
         ]
-        columns = predicates.position.new_tensor(table).view(-1, 8 + len(WORD_CLASSES))
+        columns, *definitions = to_device(
+            states.device,
+            torch.from_numpy(numpy.array(table, numpy.int64)).view(-1, 8 + len(WORD_CLASSES)),
+            *bags([self._definition(own.roleset) for own in flat]),
+        )
         owner, place, rank, seen, framed, row, particle, gap = columns[:, :8].T
 
         states = states.detach() if self.detached else states
         queries = self.projection(predicates.select(states))[owner]
         vectors = self.rolesets(seen) + self.framed_rolesets(framed)
-        vectors = vectors + self.definitions([self._definition(own.roleset) for own in flat])
+        vectors = vectors + self.definitions.means(*definitions)
         hidden = self.particle_input(states[row, particle]) + self.particle_gaps(gap) + queries
         of_particle = self.particle_top(nn.functional.leaky_relu(hidden, LEAK)).squeeze(-1)
         scores = (queries * vectors).sum(-1).float() + of_particle * (gap > 0) - rank.log()
@@ -123,6 +131,7 @@ class FrameFileChooser(RolesetChooser):
             [[candidate.roleset for candidate in own] for own in options],
             padded.index_put((owner, place), scores),
             [[candidate.companions for candidate in own] for own in options],
+            framed.new_zeros(padded.shape).index_put_((owner, place), framed),
         )
 
     def knows(self, roleset: str | None) -> bool:
@@ -133,7 +142,7 @@ class FrameFileChooser(RolesetChooser):
         name, particle = candidate.roleset, (*candidate.companions, position)[0]
         gap = min(abs(particle - position), _GAPS - 1)
         ids = self._ids.get(name, 0), self._framed_ids.get(name, 0)
-        return *ids, row, particle, gap, *(own in candidate.classes for own in WORD_CLASSES)
+        return *ids, row, particle, gap, *_class_flags(candidate.classes)
 
     def _definition(self, name: str) -> tuple[int, ...]:
         if name not in self._features and (roleset := self.lexicon.get(name)):
@@ -147,6 +156,11 @@ class FrameFileChooser(RolesetChooser):
                 ]
             )
         return self._features.get(name, ())
+
+
+@cache
+def _class_flags(classes: frozenset[str]) -> tuple[bool, ...]:
+    return tuple(own in classes for own in WORD_CLASSES)
 
 
 def _ranks(candidates: Sequence[Candidate]) -> list[int]:

@@ -5,8 +5,11 @@ import zlib
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 
+import numpy
 import torch
 from torch import Tensor, nn
+
+from srl_plugins.structures.transfers import to_device
 
 
 class HashedFeatures(nn.Module):
@@ -17,17 +20,25 @@ class HashedFeatures(nn.Module):
 
     def __init__(self, size: int, dim: int) -> None:
         super().__init__()
+        self._size = size
         self.weight = nn.Parameter(torch.zeros(size, dim))
 
     def ids(self, features: Iterable[str]) -> tuple[int, ...]:
-        return tuple(zlib.crc32(feature.encode()) % len(self.weight) for feature in features)
+        return tuple([zlib.crc32(feature.encode()) % self._size for feature in features])
 
     def forward(self, items: Sequence[Sequence[int]]) -> Tensor:
         """N lists of `ids` -> (N, dim). An item without features gets zeros."""
-        device = self.weight.device
-        ids = torch.tensor(list(chain.from_iterable(items)), dtype=torch.long, device=device)
-        offsets = torch.tensor([0, *accumulate(map(len, items))], device=device)
+        return self.means(*to_device(self.weight.device, *bags(items)))
+
+    def means(self, ids: Tensor, offsets: Tensor) -> Tensor:
+        """The same from `bags`, for a caller that sends them to the device with other tensors."""
         return nn.functional.embedding_bag(ids, self.weight, offsets, include_last_offset=True)
+
+
+def bags(items: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+    """The items' ids end to end, and the N + 1 places at which items start or end."""
+    ids = numpy.fromiter(chain.from_iterable(items), numpy.int64)
+    return torch.from_numpy(ids), torch.tensor([0, *accumulate(map(len, items))])
 
 
 def content_words(text: str) -> list[str]:

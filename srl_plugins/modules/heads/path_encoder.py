@@ -1,13 +1,17 @@
 """The path embedding of Roth and Lapata 2016, in the form that Chen et al. 2022 give it."""
 
+from collections.abc import Iterator
+from itertools import count
+
 import torch
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
 from srl_plugins.modules.options import LEAK
-from srl_plugins.structures.paths import UNREACHED, find_paths
+from srl_plugins.structures.paths import UNREACHED, Paths, find_paths
 from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.transfers import to_device
 
 _START, _UP, _DOWN = range(3)
 
@@ -55,26 +59,35 @@ class PathEncoder(nn.Module, FromParams):
     ) -> Tensor:
         """(batch, words, input_dim) states; (batch, words) heads, relations -> (N, words, dim)."""
         paths = find_paths(heads, mask, predicates, *self._window)
-        lengths = torch.where(paths.up == UNREACHED, UNREACHED, paths.up + paths.down)
         word_vectors = self.projection(states).float()
-        outputs = self.cell(self.outside_symbol)[0].float().repeat(*lengths.shape, 1)
+        outputs = self.cell(self.outside_symbol)[0].float().repeat(*paths.up.shape, 1)
         hidden = cell = outputs.new_zeros(len(predicates), self.get_output_dim())
         kept = self.dropout(torch.ones_like(hidden))
 
-        # Where in `hidden` and `cell` the path to each word of the last level has its state.
-        slots = torch.arange(len(predicates), device=heads.device).unsqueeze(1).expand_as(lengths)
-        for length in range(sum(self._window) + 1):
-            row, word = (lengths == length).nonzero(as_tuple=True)
-            if not len(row):
-                break
-            sentence, previous = predicates.sentence[row], paths.previous[row, word]
-            goes_down = paths.down[row, word] > 0
+        for length, level in enumerate(to_device(heads.device, *_levels(paths))):
+            row, word, previous, down, before = level
+            sentence, goes_down = predicates.sentence[row], down > 0
             direction = torch.where(goes_down, _DOWN, _UP if length else _START)
             crossed = self.relations(relations[sentence, torch.where(goes_down, word, previous)])
             parts = self.directions[direction], crossed * (length > 0), word_vectors[sentence, word]
-            before = slots[row, previous]
             state = hidden[before] * kept[row], cell[before]
             hidden, cell = (s.float() for s in self.cell(self.dropout(torch.cat(parts, -1)), state))
             outputs[row, word] = hidden
-            slots = slots.clone().index_put_((row, word), torch.arange(len(row), device=row.device))
         return outputs
+
+
+def _levels(paths: Paths) -> Iterator[Tensor]:
+    """For each length from 0, a (5, paths) table of the paths that are so long.
+
+    Its rows: the predicate, the last word, the word before it, the steps down, and the column that
+    the path to the word before has in the previous table.
+    """
+    lengths = torch.where(paths.up == UNREACHED, UNREACHED, paths.up + paths.down)
+    columns = torch.arange(len(lengths)).unsqueeze(1).repeat(1, lengths.size(1))
+    for length in count():
+        row, word = (lengths == length).nonzero(as_tuple=True)
+        if not len(row):
+            return
+        previous = paths.previous[row, word]
+        yield torch.stack([row, word, previous, paths.down[row, word], columns[row, previous]])
+        columns[row, word] = torch.arange(len(row))

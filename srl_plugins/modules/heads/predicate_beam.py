@@ -17,6 +17,7 @@ class PredicateBeam(nn.Module, FromParams):
         predicates_per_word: the beam's size.
         hidden_dim, layers: of the scoring network.
         dropout: after each of its layers.
+        output_bias: the last map has one, as in the authors' code. The paper's equation 1 has none.
     """
 
     def __init__(
@@ -26,11 +27,13 @@ class PredicateBeam(nn.Module, FromParams):
         hidden_dim: int = 150,
         layers: int = 2,
         dropout: float = 0.2,
+        output_bias: bool = True,
     ) -> None:
         super().__init__()
         self._predicates_per_word = predicates_per_word
         self.scorer = nn.Sequential(
-            xavier_linear(input_dim, hidden_dim), *scorer_top(hidden_dim, 1, layers, dropout)
+            xavier_linear(input_dim, hidden_dim),
+            *scorer_top(hidden_dim, 1, layers, dropout, output_bias),
         )
 
     def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:

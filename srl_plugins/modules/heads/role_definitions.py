@@ -1,6 +1,6 @@
 """Telling the role scorer what each numbered role means in the chosen roleset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -9,12 +9,15 @@ from torch import Tensor, nn
 
 from srl_plugins.modules.heads.hashed_features import HashedFeatures, content_words
 from srl_plugins.modules.losses import MASKED
+from srl_plugins.structures.transfers import tensor_on
 from srl_plugins.text.frame_lexicon import FrameLexicon
 
 _NUMBERED = tuple(f"ARG{number}" for number in range(6))
 _FEATURE_ROWS = 2048
 
 Features = tuple[int, ...]
+Rolesets = Sequence[str | None] | Tensor
+"""N names, or outside training their places in the lexicon, from 1 and with 0 for any other."""
 
 
 @dataclass(frozen=True)
@@ -49,21 +52,45 @@ class RoleDefinitions(nn.Module, FromParams):
         uses = [[float(role.endswith(numbered)) for role in roles] for numbered in _NUMBERED]
         self.uses: Tensor
         self.register_buffer("uses", torch.tensor(uses), persistent=False)
+        # The vectors of the whole lexicon, so that a GPU need not tell the host what it has chosen.
+        self._tables: dict[tuple[str, torch.device], Tensor] = {}
+        self.register_load_state_dict_post_hook(_forget_tables)
 
-    def frame_vectors(self, rolesets: Sequence[str | None]) -> Tensor:
+    def train(self, mode: bool = True) -> "RoleDefinitions":
+        self._tables.clear()
+        return super().train(mode)
+
+    def frame_vectors(self, rolesets: Rolesets) -> Tensor:
         """F: (N, 1, dim)."""
-        return self.frames([self._describe(name).frame for name in rolesets]).unsqueeze(1)
+        return self._looked_up(self._frame_vectors, rolesets).unsqueeze(1)
 
-    def forward(self, hidden: Tensor, rolesets: Sequence[str | None]) -> Tensor:
+    def forward(self, hidden: Tensor, rolesets: Rolesets) -> Tensor:
         """x, (N, K, dim) -> what is added to the scores, (N, K, roles)."""
-        described = list(map(self._describe, rolesets))
-        vectors = self.roles([role for own in described for role in own.roles])
-        scores = hidden.relu() @ vectors.view(-1, len(_NUMBERED), hidden.size(-1)).mT
-        scores = scores.float()
+        scores = (hidden.relu() @ self._looked_up(self._role_vectors, rolesets).mT).float()
         if self._defined_only and not self.training:
-            undefined = scores.new_tensor([own.undefined for own in described])
-            scores = scores + MASKED * undefined.view(-1, 1, len(_NUMBERED))
+            scores = scores + MASKED * self._looked_up(self._undefined, rolesets).unsqueeze(1)
         return (scores @ self.uses).float()
+
+    def _looked_up(
+        self, make: Callable[[list[_Description]], Tensor], rolesets: Rolesets
+    ) -> Tensor:
+        if not isinstance(rolesets, Tensor):
+            return make(list(map(self._describe, rolesets)))
+        if (key := (make.__name__, rolesets.device)) not in self._tables:
+            with torch.inference_mode(False), torch.no_grad():
+                self._tables[key] = self._looked_up(make, [None, *self._lexicon.names])
+        return self._tables[key][rolesets]
+
+    def _frame_vectors(self, described: list[_Description]) -> Tensor:
+        return self.frames([own.frame for own in described])
+
+    def _role_vectors(self, described: list[_Description]) -> Tensor:
+        vectors = self.roles([role for own in described for role in own.roles])
+        return vectors.view(-1, len(_NUMBERED), vectors.size(1))
+
+    def _undefined(self, described: list[_Description]) -> Tensor:
+        flags = tensor_on(self.uses.device, [own.undefined for own in described], torch.float32)
+        return flags.view(-1, len(_NUMBERED))
 
     def _describe(self, name: str | None) -> _Description:
         key = name if name in self._lexicon else None
@@ -87,3 +114,7 @@ class RoleDefinitions(nn.Module, FromParams):
             of_roles.append(self.roles.ids(features))
         undefined = tuple(label not in roleset.roles for label in _NUMBERED)
         return _Description(self.frames.ids(of_frame), tuple(of_roles), undefined)
+
+
+def _forget_tables(definitions: RoleDefinitions, _keys: object) -> None:
+    definitions._tables.clear()

@@ -1,7 +1,7 @@
 """Choosing each predicate's roleset."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import torch
@@ -14,6 +14,7 @@ from srl_plugins.modules import namespaces
 from srl_plugins.modules.losses import IGNORE, MASKED, mean_cross_entropy
 from srl_plugins.modules.options import LEAK
 from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.transfers import fetch_later, tensor_on, to_host
 from srl_plugins.text.corpus_lexicon import RolesetLexicon
 from srl_plugins.text.frame_lexicon import FrameLexicon
 
@@ -23,18 +24,25 @@ class RolesetScores:
     """Each of N predicates' candidates, with their (N, most candidates) scores.
 
     `companions` has each candidate's other words, such as a particle, if the chooser knows them.
+    `lexicon_rows`, shaped like the scores, has their places in its lexicon, from 1; 0 for others.
     """
 
     candidates: list[list[str | None]]
     scores: Tensor
     companions: list[list[tuple[int, ...]]] | None = None
+    lexicon_rows: Tensor | None = None
+    _shares: Tensor = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_shares", self.scores.detach().softmax(-1))
+        fetch_later(self._shares)
 
     def loss(self, gold: Sequence[str | None]) -> Tensor:
         targets = [
             options.index(roleset) if roleset and roleset in options else IGNORE
             for options, roleset in zip(self.candidates, gold, strict=True)
         ]
-        return mean_cross_entropy(self.scores, self.scores.new_tensor(targets, dtype=torch.long))
+        return mean_cross_entropy(self.scores, tensor_on(self.scores.device, targets))
 
     def loss_of_frames(self, gold: Sequence[Frame | None]) -> Tensor:
         """The same, but against a frame's `beliefs` where it has any."""
@@ -45,14 +53,14 @@ class RolesetScores:
             shares = _shares(frame)
             padding = [0.0] * (self.scores.size(1) - len(options))
             rows.append([shares.get(name, 0.0) for name in options] + padding)
-        targets = self.scores.new_tensor(rows)
+        targets = tensor_on(self.scores.device, rows, self.scores.dtype)
         return -(targets * self.scores.log_softmax(-1)).sum() / targets.sum().clamp(min=1)
 
     def best(self) -> list[str | None]:
         return [choice.roleset for choice in self.choices()]
 
     def choices(self) -> list["Choice"]:
-        shares, places = (part.tolist() for part in self.scores.softmax(-1).max(-1))
+        shares, places = (part.tolist() for part in to_host(self._shares)[0].max(-1))
         return [
             Choice(options[place], share, self.companions[row][place] if self.companions else ())
             for row, (options, share, place) in enumerate(
@@ -60,13 +68,19 @@ class RolesetScores:
             )
         ]
 
+    def best_lexicon_rows(self) -> Tensor | None:
+        """(N,): the `lexicon_rows` of the `choices`, without a wait for the device."""
+        if self.lexicon_rows is None:
+            return None
+        return self.lexicon_rows.gather(1, self._shares.argmax(-1, keepdim=True)).squeeze(1)
+
     def companions_of(self, index: int, roleset: str) -> tuple[int, ...]:
         own = self.companions[index] if self.companions else ()
         return dict(zip(self.candidates[index], own, strict=False)).get(roleset, ())
 
     def beliefs(self, least: float) -> list[tuple[tuple[str, float], ...]]:
         """Each predicate's rolesets of that probability or more."""
-        rows = zip(self.candidates, self.scores.softmax(-1).tolist(), strict=True)
+        rows = zip(self.candidates, to_host(self._shares)[0].tolist(), strict=True)
         return [
             tuple((name, p) for name, p in zip(names, shares, strict=False) if name and p >= least)
             for names, shares in rows
@@ -123,7 +137,7 @@ class RolesetChooser(nn.Module, Registrable):
         candidates = [self._candidates(word) for word in words]
         width = max(map(len, candidates), default=1)
         rows = [[self._ids.get(c, 0) for c in row] + [0] * (width - len(row)) for row in candidates]
-        ids = torch.tensor(rows, dtype=torch.long, device=states.device).view(-1, width)
+        ids = tensor_on(states.device, rows).view(-1, width)
         ranks = torch.arange(1, width + 1, device=states.device)
 
         hidden = self.projection(states.detach() if self.detached else states)

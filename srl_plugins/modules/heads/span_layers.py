@@ -17,11 +17,13 @@ def xavier_linear(input_dim: int, output_dim: int, bias: bool = True) -> nn.Line
     return linear
 
 
-def scorer_top(hidden_dim: int, output_dim: int, layers: int, dropout: float) -> nn.Sequential:
+def scorer_top(
+    hidden_dim: int, output_dim: int, layers: int, dropout: float, output_bias: bool = True
+) -> nn.Sequential:
     """A network of `layers` ReLU layers and a linear output, less its first linear map."""
     modules: list[nn.Module] = []
-    for size in [*[hidden_dim] * (layers - 1), output_dim]:
-        modules += [nn.ReLU(), nn.Dropout(dropout), xavier_linear(hidden_dim, size)]
+    for size, bias in [*[(hidden_dim, True)] * (layers - 1), (output_dim, output_bias)]:
+        modules += [nn.ReLU(), nn.Dropout(dropout), xavier_linear(hidden_dim, size, bias)]
     return nn.Sequential(*modules)
 
 

@@ -16,6 +16,7 @@ from srl_plugins.modules.heads.span_layers import (
 )
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.spans import Spans, beam_sizes, top_items
+from srl_plugins.structures.transfers import constant
 
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 8, 12, 16, 32)
 
@@ -46,6 +47,7 @@ class SpanScorer(nn.Module, FromParams):
         width_dim: the size of a width's embedding.
         hidden_dim, layers: of both scoring networks.
         dropout: after each of their layers.
+        output_bias: the last map has one, as in the authors' code. The paper's equation 1 has none.
     """
 
     def __init__(
@@ -62,6 +64,7 @@ class SpanScorer(nn.Module, FromParams):
         pair_product: bool = False,
         pair_distances: bool = False,
         any_width: bool = False,
+        output_bias: bool = True,
     ) -> None:
         super().__init__()
         if min(max_width, layers) < 1 or spans_per_word <= 0:
@@ -72,10 +75,10 @@ class SpanScorer(nn.Module, FromParams):
         pair_dim = hidden_dim * (2 if pair_product else 1)
         self.vectors = SpanVectors(input_dim, max_width, width_dim, attention, dropout)
         self.argument_input = SpanProjection(input_dim, width_dim, attention, hidden_dim)
-        self.argument_top = scorer_top(hidden_dim, 1, layers, dropout)
+        self.argument_top = scorer_top(hidden_dim, 1, layers, dropout, output_bias)
         self.role_span_input = SpanProjection(input_dim, width_dim, attention, pair_dim)
         self.role_predicate_input = xavier_linear(input_dim, pair_dim, bias=False)
-        self.role_top = scorer_top(hidden_dim, roles, layers, dropout)
+        self.role_top = scorer_top(hidden_dim, roles, layers, dropout, output_bias)
         self.distances = EndDistances(hidden_dim) if pair_distances else None
 
     def candidates(self, states: Tensor, mask: Tensor) -> tuple[Spans, Tensor]:
@@ -148,6 +151,7 @@ class EndDistances(nn.Module):
 
     def forward(self, distances: Tensor) -> Tensor:
         """(..., 2) -> (..., dim)"""
-        sizes = torch.bucketize(distances.abs(), distances.new_tensor(_DISTANCE_BOUNDS), right=True)
+        bounds = constant(distances.device, _DISTANCE_BOUNDS, distances.dtype)
+        sizes = torch.bucketize(distances.abs(), bounds, right=True)
         buckets = distances.sign() * sizes + len(_DISTANCE_BOUNDS)
         return self.embeddings(nn.functional.one_hot(buckets, self._buckets).flatten(-2).float())

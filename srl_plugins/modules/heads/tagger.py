@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import torch
 from allennlp.common import FromParams
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
@@ -10,6 +11,7 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES, tags, word_class
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.losses import IGNORE, mean_cross_entropy, padded_targets
+from srl_plugins.structures.transfers import constant, to_lists
 
 
 class Tagger(nn.Module, FromParams):
@@ -28,7 +30,9 @@ class Tagger(nn.Module, FromParams):
         known = namespaces.entries(vocab, namespaces.TAGS)
         self._known = known
         self._ids: dict[str | None, int] = {tag: index for index, tag in enumerate(known)}
-        self._membership = [[word_class(tag) == name for name in WORD_CLASSES] for tag in known]
+        self._membership = tuple(
+            tuple(word_class(tag) == name for name in WORD_CLASSES) for tag in known
+        )
         self.knows_word_classes = any(map(any, self._membership))
         self.scorer = nn.Linear(input_dim, max(1, len(known)))
 
@@ -49,9 +53,9 @@ class Tagger(nn.Module, FromParams):
         if not self.knows_word_classes:
             return None
         probabilities = self.scorer(states).float().softmax(-1)
-        return (probabilities @ probabilities.new_tensor(self._membership)).float()
+        return (probabilities @ constant(states.device, self._membership, torch.float32)).float()
 
     def best_tags(self, states: Tensor, mask: Tensor) -> list[tuple[str, ...]]:
         """Each sentence's, from (batch, words, input_dim); none if the corpus had no tags."""
-        rows = zip(self.scorer(states).argmax(-1).tolist(), mask.sum(1).tolist(), strict=True)
+        rows = zip(*to_lists(self.scorer(states).argmax(-1), mask.sum(1)), strict=True)
         return [tuple(self._known[tag] for tag in row[:end] if self._known) for row, end in rows]

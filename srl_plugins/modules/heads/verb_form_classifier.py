@@ -10,6 +10,7 @@ from srl_plugins.corpus.formats.syntax_columns import tags, word_class
 from srl_plugins.corpus.verb_forms import VERB_FORMS, verb_form
 from srl_plugins.modules.losses import IGNORE, mean_cross_entropy
 from srl_plugins.structures.predicates import Predicates
+from srl_plugins.structures.transfers import tensor_on
 
 
 class VerbFormClassifier(nn.Module, FromParams):
@@ -35,7 +36,7 @@ class VerbFormClassifier(nn.Module, FromParams):
             targets.append(
                 VERB_FORMS.index(verb_form(word, tree, own)) if tree and is_verb else IGNORE
             )
-        gold = predicates.position.new_tensor(targets)
+        gold = tensor_on(states.device, targets)
         return self._weight * mean_cross_entropy(self.scorer(states), gold)
 
     def forward(self, states: Tensor) -> list[str]:

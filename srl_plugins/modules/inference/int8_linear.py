@@ -3,6 +3,8 @@
 Each input row has its own scale, so its result does not depend on its batch.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -22,9 +24,12 @@ class Int8Linear:
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         self._weight, self._scales = (part.T for part in quantize_rows(weight))
-        self._bias, self._multiply = bias, torch._int_mm
-        if int8_instructions() != "vnni":
-            self._weight, self._multiply = self._weight.float(), torch.mm
+        self._bias = bias
+        self._multiply: Callable[[Tensor, Tensor], Tensor] = torch.mm
+        if int8_instructions() == "vnni":
+            self._multiply = torch._int_mm
+        else:
+            self._weight = self._weight.float()
 
     def __call__(self, inputs: Tensor) -> Tensor:
         values, scales = quantize_rows(inputs)
@@ -44,10 +49,10 @@ class Avx2Linear:
 
     def __call__(self, inputs: Tensor) -> Tensor:
         scales = row_scales(inputs)
-        # The cast rounds down, so a half is added.
-        values = (inputs / scales).add_(_UNSIGNED_ZERO + 0.5).to(torch.uint8)
-        values = pad(values, (0, 0, 0, -len(inputs) % _ROW_MULTIPLE))
+        # The cast rounds down, so a half is added. Through 16 bits it is four times as fast.
+        rows, values = len(inputs), (inputs / scales).add_(_UNSIGNED_ZERO + 0.5).short().byte()
+        values = pad(values, (0, 0, 0, -rows % _ROW_MULTIPLE))
         products = torch.ops.onednn.qlinear_pointwise(
             values, 1.0, _UNSIGNED_ZERO, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
-        )[: len(inputs)]
+        )[:rows]
         return torch.addcmul(self._bias, products, scales, out=products)

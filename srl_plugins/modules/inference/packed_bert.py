@@ -13,13 +13,13 @@ from srl_plugins.modules.inference.precision import int8_instructions
 from srl_plugins.structures.batching import group_under_budget
 from srl_plugins.structures.quantization import quantize_rows  # noqa: F401 (public here too)
 
-_BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.
 _PIECES_PER_THREAD = 256
 
 
 def is_bert(config: Any) -> bool:
-    return config.model_type in _BERT_FAMILY and not config.is_decoder
+    return config.model_type in BERT_FAMILY and not getattr(config, "is_decoder", False)
 
 
 class PackedLayer:

@@ -18,7 +18,8 @@ class BulkSettings:
         source: a file or folder, or its address, such as `s3://...`.
         destination: a new folder for the shards.
         input_format: `jsonl` or `parquet`; by default what the names suggest.
-        workers: by default one for each GPU, or else for each `threads` cores.
+        workers: by default one for each GPU, or else for each `threads` cores. On a cluster it
+            is the most, and by default there is no limit.
         gpus_per_worker: by default 1 if there are GPUs. A fraction shares one.
         shard_size: inputs in a shard, which is also the most work that a dying worker loses.
         table: the shards hold the rows of `srl-label` in this format, and not `predict`'s records.

@@ -26,7 +26,12 @@ from torch.nn.utils import clip_grad_norm_
 from srl_plugins.archive.packing import marked_unfinished
 from srl_plugins.corpus.files import PARTIAL_PREFIX
 from srl_plugins.training.checkpointer import AtomicCheckpointer, save_atomically
-from srl_plugins.training.distributed import deal_out_batches
+from srl_plugins.training.distributed import (
+    can_share_validation,
+    deal_out_batches,
+    metrics_of_all_workers,
+    own_batches,
+)
 from srl_plugins.training.random_state import get_random_state, set_random_state
 from srl_plugins.training.stopping import StepTracker
 
@@ -150,6 +155,21 @@ class SrlTrainer(GradientDescentTrainer):
             return super()._train_epoch(epoch)
         finally:
             self.data_loader = loader
+
+    def _validation_loss(self, epoch: int) -> tuple[float, Optional[float], int]:
+        loader: Any = self._validation_data_loader
+        if not (self._distributed and can_share_validation(self.model, loader)):
+            return super()._validation_loss(epoch)
+        # As a single process, since AllenNLP's workers would all stop with the first to finish.
+        wrapped = self._ddp_wrapped_model
+        self._validation_data_loader = own_batches(loader)  # type: ignore[assignment]
+        self._distributed, self._ddp_wrapped_model = False, None
+        try:
+            with metrics_of_all_workers(self.model):
+                return super()._validation_loss(epoch)
+        finally:
+            self._validation_data_loader = loader
+            self._distributed, self._ddp_wrapped_model = True, wrapped
 
     def rescale_gradients(self) -> Optional[float]:
         """A `detached` module is clipped apart, or its norm would scale the others' steps."""

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import os
 import subprocess
 import sys
@@ -18,23 +19,48 @@ from tests.data import fixture
 from tests.runs import allennlp
 
 SENTENCES = [" ".join(sentence.words) for sentence in fixture("dependency/train.conll09")]
+S3_ENVIRONMENT = {
+    **dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "testing"),
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_EC2_METADATA_DISABLED": "true",
+}
+# Every Python process of a job loads this. It stops a call to another machine before it is made.
+GUARD = """import os, socket, sys
+
+def note(text):
+    with open(os.path.join(os.path.dirname(__file__), "log"), "a") as log:
+        print(text, file=log)
+
+def refuse(event, args):
+    if event in ("socket.connect", "socket.sendto") and isinstance(args[1], tuple):
+        host = args[1][0]
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = args[0]
+    else:
+        return
+    if host not in (None, "", "localhost", "127.0.0.1", "::1", socket.gethostname()):
+        note(f"refused {host}")
+        raise OSError(f"{host} is another machine")
+
+sys.addaudithook(refuse)
+note(sys.orig_argv[:3])
+"""
 
 
 @pytest.fixture
 def start(archive_of, tmp_path):
     """Starts `srl-bulk` from `tmp_path/in` to `tmp_path/out`."""
-    # Without this file Ray asks the clouds' metadata services where it is, usage reports or not.
-    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
-    environment = os.environ | {
-        **dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path)),
-        "RAY_USAGE_STATS_ENABLED": "0",
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-    }
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/sitecustomize.py").write_text(GUARD)
+    environment = os.environ | S3_ENVIRONMENT | {"PYTHONPATH": str(tmp_path / "site")}
+    environment |= dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path))
     jobs = []
 
-    def start(*options):
-        command = [sys.executable, "-m", "allennlp", "srl-bulk", archive_of("mixture"), "in", "out"]
-        jobs.append(subprocess.Popen([*command, *options], cwd=tmp_path, env=environment))
+    def start(*options, folders=("in", "out"), **streams):
+        command = [sys.executable, "-m", "allennlp", "srl-bulk", archive_of("mixture"), *folders]
+        jobs.append(
+            subprocess.Popen([*command, *options], cwd=tmp_path, env=environment, **streams)
+        )
         return jobs[-1]
 
     (tmp_path / "in").mkdir()
@@ -42,6 +68,25 @@ def start(archive_of, tmp_path):
     for job in jobs:
         job.terminate()
         job.wait()
+    guarded = (tmp_path / "site/log").read_text()
+    assert "default_worker.py" in guarded
+    assert "refused" not in guarded and "dashboard.py" not in guarded
+
+
+@pytest.fixture
+def s3():
+    """A client of a server on the loopback, and the end of its objects' addresses."""
+    import boto3
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    address = "{}:{}".format(*server.get_host_and_port())
+    with mock.patch.dict(os.environ, S3_ENVIRONMENT):
+        client = boto3.client("s3", endpoint_url=f"http://{address}")
+        client.create_bucket(Bucket="texts")
+        yield client, f"?scheme=http&endpoint_override={address}&region=us-east-1"
+    server.stop()
 
 
 def by_id(files):
@@ -120,3 +165,54 @@ def test_a_table_has_the_rows_of_srl_label(start, archive_of, tmp_path):
     pandas.testing.assert_frame_equal(
         *map(pandas.read_csv, (shard, tmp_path / "all.csv")), atol=1e-4
     )
+
+
+@pytest.mark.slow
+def test_parquet_on_s3_gives_shards_and_no_folders(start, s3):
+    client, options = s3
+    for name in "a", "_b":
+        table = pandas.DataFrame({"id": [name], "sentence": SENTENCES[:1]})
+        client.put_object(Bucket="texts", Key=f"in/{name}.parquet", Body=table.to_parquet())
+    folders = [f"s3://texts/{name}{options}" for name in ("in", "new/out")]
+    assert start("--workers", "1", folders=folders).wait(300) == 0
+    keys = [own["Key"] for own in client.list_objects(Bucket="texts", Prefix="new")["Contents"]]
+    shards = [key for key in keys if key.endswith(".jsonl")]
+    assert set(keys) == {"new/out/_SUCCESS", *shards}
+    bodies = (client.get_object(Bucket="texts", Key=key)["Body"].read() for key in shards)
+    assert sorted(json.loads(line)["id"] for line in b"".join(bodies).splitlines()) == ["_b", "a"]
+
+
+@pytest.mark.slow
+def test_a_shard_that_always_kills_its_worker_ends_the_job(start, tmp_path):
+    with (tmp_path / "site/sitecustomize.py").open("a") as site:
+        site.write(
+            "import json; loads = json.loads\n"
+            "json.loads = lambda s, **k: os._exit(1) if s[:8] == '{\"fatal\"' else loads(s, **k)\n"
+        )
+    (tmp_path / "in/a.jsonl").write_text('{"fatal": 1}\n')
+    assert start("--workers", "1").wait(300) != 0
+    assert not (tmp_path / "out/_SUCCESS").exists()
+
+
+def test_hidden_data_is_read_and_other_hidden_files_are_named(tmp_path, caplog):
+    from pyarrow.fs import LocalFileSystem
+
+    from srl_plugins.integrations._ray_files import input_files
+
+    read = [".a.jsonl", "_b.jsonl.gz", "c", "d/_e.parquet"]
+    skipped = ["._a.jsonl", ".a.jsonl.crc", "_temporary/f.jsonl", "d/.DS_Store"]
+    root = tmp_path / "_in"
+    for name in *read, *skipped, "_SUCCESS":
+        (root / name).parent.mkdir(exist_ok=True, parents=True)
+        (root / name).touch()
+    assert input_files(LocalFileSystem(), root.as_posix()) == [f"{root}/{name}" for name in read]
+    assert all(name in caplog.text for name in skipped)
+
+
+@pytest.mark.parametrize(("cores", "workers", "sizes"), [(5, None, (4, math.inf)), (0, 9, (1, 9))])
+def test_a_clusters_pool_may_grow_beyond_its_present_room(cores, workers, sizes):
+    from srl_plugins.integrations._ray_data import _pool
+
+    with mock.patch("ray.cluster_resources", return_value={"CPU": cores}):
+        pool, _ = _pool(BulkJob("model", "in", "out", workers=workers), can_grow=True)
+    assert (pool.initial_size, pool.max_size) == sizes

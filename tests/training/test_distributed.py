@@ -6,12 +6,14 @@ import sys
 from unittest import mock
 
 import pytest
+from allennlp.training.metrics import Average
 
-from srl_plugins.training.distributed import WorkerShare
+from srl_plugins.training.distributed import WorkerShare, can_share_validation, own_batches
 from tests.data import FIXTURES
 from tests.runs import (
     DEPENDENCY_METHODS,
     METHODS,
+    Loaded,
     allennlp_process,
     config_path,
     evaluate,
@@ -53,6 +55,7 @@ def test_two_workers_report_the_score_of_a_single_process(method, tmp_path):
         "validation_data_path": str(tmp_path / "dev"),
         "test_data_path": str(tmp_path / "dev"),
         "evaluate_on_test": True,
+        "validation_data_loader": {"batch_sampler": {"type": "srl_budget", "max_words": 20}},
         "trainer.patience": 1,
         "trainer.min_steps": 40,
     }
@@ -69,3 +72,19 @@ def test_two_workers_report_the_score_of_a_single_process(method, tmp_path):
     assert alone["las" if dependency else "f1"] > 0
     for name in "las" if dependency else "f1", "predicate_f1", "distance_0-2_gold":
         assert reported[f"best_validation_{name}"] == reported[f"test_{name}"] == alone[name]
+
+
+def test_each_dev_batch_goes_to_one_worker():
+    shares = []
+    for rank in range(3):
+        group = {"get_rank": mock.Mock(return_value=rank), "get_world_size": lambda: 3}
+        with mock.patch.multiple("torch.distributed", **group):
+            shares.append(list(own_batches(range(4))))
+    assert shares == [[0, 3], [1], [2]]
+
+
+def test_another_packages_metric_keeps_validation_whole(archive_of):
+    loaded = Loaded(archive_of("mixture"))
+    assert can_share_validation(loaded.model, loaded)
+    loaded.model.own = {"mean": Average()}
+    assert not can_share_validation(loaded.model, loaded)

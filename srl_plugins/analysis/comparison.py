@@ -66,7 +66,7 @@ def compare(
     return {"kind": kind, "metric": metric, "trials": trials, "seed": seed, "systems": rows}
 
 
-def _run(name: str, pair: Aligned, metric: str) -> _Run:
+def sentence_counts(pair: Aligned, metric: str) -> list[Counts]:
     counts = []
     for sentences in zip(pair.system, pair.gold, strict=True):
         if metric == "official" and not pair.spans:
@@ -75,6 +75,11 @@ def _run(name: str, pair: Aligned, metric: str) -> _Run:
             counts.append(scores.semantic)
         else:
             counts.append(Counts.of_sets(*(scored_arguments([s], pair.spans) for s in sentences)))
+    return counts
+
+
+def _run(name: str, pair: Aligned, metric: str) -> _Run:
+    counts = sentence_counts(pair, metric)
     return _Run(name, pair, list(map(astuple, counts)), sum(counts, Counts()))
 
 

@@ -162,7 +162,7 @@ def named(arguments: Sequence[str]) -> dict[str, str]:
 def short_names(locations: Sequence[Any]) -> list[str]:
     """The paths, less the folders that all of them start with."""
     parts = [Path(location).parts or (".",) for location in locations]
-    while all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
+    while parts and all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
         parts = [own[1:] for own in parts]
     return [str(Path(*own)) for own in parts]
 

@@ -1,7 +1,7 @@
 """`allennlp srl-compare`."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from allennlp.commands import Subcommand
 
@@ -10,6 +10,7 @@ from srl_plugins.analysis.comparison import METRICS
 from srl_plugins.commands import common
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.files import corpus_files
+from srl_plugins.experiments.outputs import run_folders, run_predictions
 from srl_plugins.reports import plots
 from srl_plugins.reports import score_tables as tables
 
@@ -19,7 +20,7 @@ class Compare(common.SrlCommand):
     """Test whether systems differ from a baseline, over sentences and over seeds."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        runs = "[NAME=]FILE; or a folder or quoted glob, with a file for each seed"
+        runs = "[NAME=]FILE or a run's folder; or a folder or quoted glob, with one for each seed"
         parser.add_argument("gold", help="a corpus in any format")
         parser.add_argument("baseline", help=runs)
         parser.add_argument("systems", nargs="+", metavar="system", help="likewise")
@@ -34,6 +35,7 @@ class Compare(common.SrlCommand):
         )
         parser.add_argument("--seed", type=common.at_least(0), default=0, help="of the trials")
         common.add_bins_option(parser)
+        common.add_device_option(parser)
         common.add_plot_option(parser, "--plot", "the relative scores by distance")
         common.add_plot_option(parser, "--box-plot", "each system's scores across seeds")
         common.add_plot_option(parser, "--overlap-plot", "Binary, Proportional and Exact F1")
@@ -43,11 +45,16 @@ class Compare(common.SrlCommand):
         def lazily(path: object) -> Iterator[Sentence]:
             yield from common.read(str(path), args.encoding)
 
-        systems = {}
+        gold = common.read(args.gold, args.encoding)
+        systems: dict[str, dict[str, Iterable[Sentence]]] = {}
         for name, location in common.named([args.baseline, *args.systems]).items():
-            files = corpus_files(location)
-            systems[name] = dict(zip(common.short_names(files), map(lazily, files), strict=True))
-        result = compare(lazily(args.gold), systems, args.metric, args.trials, args.seed, args.bins)
+            outputs: Iterable[Iterable[Sentence]]
+            if paths := run_folders(location):
+                outputs = (run_predictions(folder, gold, args.cuda_device) for folder in paths)
+            else:
+                outputs = map(lazily, paths := corpus_files(location))
+            systems[name] = dict(zip(common.short_names(paths), outputs, strict=True))
+        result = compare(gold, systems, args.metric, args.trials, args.seed, args.bins)
         if args.overlap_plot:
             plots.plot_overlap(result, args.overlap_plot)
         if args.plot:

@@ -30,7 +30,7 @@ class Experiment(common.SrlCommand):
 
     def run(self, args: argparse.Namespace) -> None:
         recipe = Recipe.from_file(args.recipe, args.overrides)
-        result = run_experiment(recipe, args.serialization_dir)
+        result = run_experiment(recipe, args.serialization_dir, args.include_package)
         save_results(result, args.serialization_dir)
         common.show(args, result, experiment_tables)
         if failed := sum(run["status"] == "failed" for run in result["runs"]):

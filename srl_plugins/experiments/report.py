@@ -1,6 +1,7 @@
 """An experiment's tables, and the files that hold its results."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,7 +27,11 @@ def experiment_tables(result: Result) -> Iterator[Table]:
     for comparison in comparisons:
         for table in comparison_tables(comparison):
             yield replace(table, title=f"{_name(comparison)}: {table.title}")
-    failed = [[Path(run["folder"]).name, run["error"]] for run in result["runs"] if "error" in run]
+    failed = [
+        [Path(run["folder"]).name, _summary(run["error"])]
+        for run in result["runs"]
+        if "error" in run
+    ]
     yield Table("Failed runs", ["run", "error"], failed, names=2)
 
 
@@ -42,6 +47,11 @@ def save_results(result: Result, folder: Path) -> None:
             plots.plot_relative_distances(comparison, folder / f"{stem}-distances.svg")
         if comparison["kind"] == "span":
             plots.plot_overlap(comparison, folder / f"{stem}-overlap.svg")
+
+
+def _summary(error: str) -> str:
+    """On one line, and without a traceback's frames, which `results.json` and the log have."""
+    return " ".join(re.sub(r"Traceback .*\n(  .*\n)*", "", error).split())
 
 
 def _name(comparison: Result) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -18,15 +19,18 @@ from srl_plugins.experiments.run import Run, RunError
 logger = logging.getLogger(__name__)
 
 
-def run_experiment(recipe: Recipe, folder: Path) -> dict[str, Any]:
-    """`runs` says how each run ended; `comparisons` has one for each test set and size."""
+def run_experiment(recipe: Recipe, folder: Path, packages: Sequence[str] = ()) -> dict[str, Any]:
+    """`runs` says how each run ended; `comparisons` has one for each test set and size.
+
+    `packages` are those of `--include-package`.
+    """
     folder = folder.resolve()
     reader = recipe.systems[recipe.names[0]]["dataset_reader"]
     gold = {t: list(read_location(at, reader.get("encoding"))) for t, at in recipe.tests.items()}
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder / ".lock", timeout=0):
-            runs = _do_runs(recipe, folder / "runs")
+            runs = _do_runs(recipe, folder / "runs", packages)
     except Timeout:
         raise ConfigurationError(f"Another experiment is running in {folder}.") from None
 
@@ -44,11 +48,11 @@ def run_experiment(recipe: Recipe, folder: Path) -> dict[str, Any]:
     return {"runs": runs, "comparisons": comparisons}
 
 
-def _do_runs(recipe: Recipe, root: Path) -> list[dict[str, Any]]:
+def _do_runs(recipe: Recipe, root: Path, packages: Sequence[str]) -> list[dict[str, Any]]:
     planned, records = list(recipe.runs()), []
     for number, (system, size, seed) in enumerate(planned, start=1):
         name = f"{system}-{size or 'all'}-seed{seed}"
-        run = Run(root, name, recipe.config(system, size, seed))
+        run = Run(root, name, recipe.config(system, size, seed), packages)
         progress = f"Run {number} of {len(planned)}, {name}"
         record = {"system": system, "size": size, "seed": seed, "folder": str(run.folder)}
         records.append(record | _complete(run, recipe.tests, progress))
@@ -59,6 +63,8 @@ def _complete(run: Run, tests: dict[str, Any], progress: str) -> dict[str, Any]:
     status, predictions = "skipped", {}
     try:
         if not run.archive.exists():
+            if changed := run.changes():
+                logger.info("%s: an earlier run is stale, by its %s", progress, ", ".join(changed))
             logger.info("%s: training; its log is %s", progress, run.log)
             run.train()
         for test, location in tests.items():

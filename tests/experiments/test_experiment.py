@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from allennlp.common.checks import ConfigurationError
+from allennlp.models import Model
 
 from srl_plugins.experiments.recipe import Recipe
 from srl_plugins.experiments.schedule import run_experiment
@@ -123,3 +124,68 @@ def test_a_bad_recipe_is_refused_before_any_run(change, message, tmp_path):
     with pytest.raises(ConfigurationError, match=message):
         allennlp("srl-experiment", tmp_path / "r.json", "-s", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+OWN_MODEL = """from allennlp.models import Model
+from srl_plugins.models.dependency import TransformerModel
+from own_helper import NAME
+
+@Model.register(NAME.value, exist_ok=True)
+class Own(TransformerModel):
+    pass
+"""
+
+
+def test_another_packages_model_runs_compares_and_goes_stale(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(Model._registry, Model, dict(Model._registry[Model]))
+    (tmp_path / "own_srl").mkdir()
+    (tmp_path / "own_srl/__init__.py").write_text(OWN_MODEL)
+    (tmp_path / "own_helper.py").write_text("class NAME:\n    value = 'own'\n")
+    recipe = {"systems": {"own": system("transformer", **{"model.type": "own"})}}
+    (tmp_path / "r.json").write_text(json.dumps(recipe | {"tests": {"dev": DEV}}))
+
+    def printed(*arguments):
+        allennlp(*arguments, "--include-package", "own_srl", "--json")
+        return json.loads(capsys.readouterr().out.splitlines()[-1])
+
+    def statuses(*options):
+        return [
+            run["status"]
+            for run in printed("srl-experiment", "r.json", "-s", "out", *options)["runs"]
+        ]
+
+    assert statuses() == ["done"]  # in a process of its own
+    run_here = lambda command, **_: allennlp(*command[3:]) or 0  # noqa: E731
+    monkeypatch.setattr("srl_plugins.experiments.run.subprocess.call", run_here)
+    assert statuses("-o", '{"seeds": [1, 2]}') == ["skipped", "done"]
+    (first,) = tmp_path.glob("out/runs/*seed1*")
+    record = json.loads((first / "record.json").read_text())
+    assert {"own_srl", "own_helper", "srl_plugins"} == record["code"].keys()
+    assert Path(TRAIN) in map(Path, record["data"]) and "torch" in record["versions"]
+
+    due = json.loads(next(first.glob("dev-*.json")).read_text())["semantic_f1"]
+    shutil.copytree(first, "bare", ignore=shutil.ignore_patterns("dev-*"))
+    bare, seeds = printed("srl-compare", DEV, "bare", "own=out/runs/own-*")["systems"]
+    assert bare["f1"] == seeds["runs"][first.name] == pytest.approx(due)
+    assert len(seeds["runs"]) == 2
+
+    for edited in "own_srl/__init__.py", "own_helper.py":
+        with Path(edited).open("a") as file:
+            file.write("CHANGED = True\n")
+        assert statuses() == ["done"]
+    with pytest.raises(ConfigurationError, match="differ in their code"):
+        printed("srl-compare", DEV, "bare", "out/runs")
+
+
+def test_a_long_error_is_kept_whole(tmp_path, monkeypatch):
+    error = "allennlp: error: the cause\n" + "and its details " * 40 + "end"
+
+    def fail(_command, stdout, **_):
+        print("an earlier line", error, sep="\n", file=stdout)
+        return 1
+
+    monkeypatch.setattr("srl_plugins.experiments.run.subprocess.call", fail)
+    (run,) = run_experiment(Recipe({"a": system("transformer")}, {"dev": DEV}), tmp_path)["runs"]
+    assert run["error"] == f"train ended with status 1: {error}"

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from allennlp.commands import Subcommand
@@ -15,10 +16,10 @@ from srl_plugins.corpus.decoding import decode
 from srl_plugins.corpus.files import read_text, replacing
 from srl_plugins.corpus.formats.detection import is_corpus
 from srl_plugins.predictors import viewing
-from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.labeller import Labeller
 from srl_plugins.reports.frame_page import frames_page
 from srl_plugins.reports.frame_text import frames_text
+from srl_plugins.reports.side_by_side import GOLD, System, systems_page, systems_text
 
 
 @Subcommand.register("srl-view")
@@ -33,43 +34,101 @@ class View(common.SrlCommand):
         given.add_argument("--text", help="text to label")
         add = parser.add_argument
         add("--gold", help="a corpus to mark the differences from; alone, the model labels it")
+        add(
+            "--system",
+            action="append",
+            default=[],
+            metavar="[NAME=]FILE",
+            help="predictions or a model.tar.gz; repeat it to set several side by side",
+        )
+        add("--trees", action="store_true", help="draw the trees, and give each argument's path")
         add("--output-file", type=Path, help="write a page here, instead of printing")
         add("--model", default=DEFAULT_MODEL, help="the archive that labels text")
         add("--cuda-device", type=int, help="a GPU's number, or -1 for the CPU")
         add("--encoding", help="of the input files, if it is not UTF-8")
 
     def run(self, args: argparse.Namespace) -> None:
+        others = common.named(args.system)
         if args.output_file:
-            check_output(args.output_file, [args.input, args.gold, args.model])
+            check_output(args.output_file, [args.input, args.gold, args.model, *others.values()])
         gold = common.read(args.gold, args.encoding) if args.gold else None
-        system = _system(args, gold)
-        pairs: list[tuple[Sentence, Sentence | None]] = [(own, None) for own in system]
-        if gold is not None:
-            aligned = align(gold, system)
-            pairs = list(zip(aligned.system, aligned.gold, strict=True))
+        view = _side_by_side if others or args.trees else _alone
+        shown = view(args, gold)
         if args.output_file:
             with replacing(args.output_file) as staged:
-                staged.write_text(frames_page(pairs), encoding="utf-8", errors="backslashreplace")
+                staged.write_text(shown, encoding="utf-8", errors="backslashreplace")
         else:
-            print("\n\n".join(frames_text(*pair) for pair in pairs))
+            print(shown)
 
 
-def _system(args: argparse.Namespace, gold: list[Sentence] | None) -> list[Sentence]:
-    def predictor() -> FramesPredictor:
-        return Labeller.from_path(args.model, args.cuda_device).predictor
+def _alone(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
+    system = _system(args, args.model, gold).sentences
+    pairs: list[tuple[Sentence, Sentence | None]] = [(own, None) for own in system]
+    if gold is not None:
+        aligned = align(gold, system)
+        pairs = list(zip(aligned.system, aligned.gold, strict=True))
+    if args.output_file:
+        return frames_page(pairs)
+    return "\n\n".join(frames_text(*pair) for pair in pairs)
 
+
+def _side_by_side(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
+    systems = []
+    for name, location in common.named(args.system).items():
+        if _is_model(location):
+            system = _system(args, location, gold, labels=True)
+        else:
+            system = System(name, common.read(location, args.encoding))
+        systems.append(replace(system, name=name))
+    if args.input and systems and not any(map(_is_model, common.named(args.system).values())):
+        systems.insert(0, _system(args, args.model, gold))
+    systems = systems or [_system(args, args.model, gold)]
+    aligned = [align(gold or systems[0].sentences, system.sentences) for system in systems]
+    systems = [replace(s, sentences=own.system) for s, own in zip(systems, aligned, strict=True)]
+    due = System(GOLD, aligned[0].gold) if gold else None
+    if args.trees and not any(s.tree for own in [due, *systems] if own for s in own.sentences):
+        raise CorpusError(
+            "There is no tree to draw. Give a corpus with trees, or a model that parses."
+        )
+    return (systems_page if args.output_file else systems_text)(systems, due, args.trees)
+
+
+def _is_model(location: str) -> bool:
+    return location.startswith("srl:") or location.endswith(".tar.gz")
+
+
+def _system(
+    args: argparse.Namespace,
+    archive: str,
+    gold: list[Sentence] | None,
+    labels: bool = False,
+) -> System:
+    """The input's own frames, unless it has none or the model `labels` it anyway."""
+    source, inputs, corpus = args.input, None, gold
     if args.text is not None:
-        return viewing.label_inputs(predictor(), [{"text": args.text}])
-    if args.input is None:
-        if gold is None:
-            raise CorpusError("Give a file, --text or --gold.")
-        return viewing.label_corpus(predictor(), gold)
-    if args.input == "-":
-        text = decode(sys.stdin.buffer.read(), args.encoding)
-    elif Path(args.input).is_file() and not is_corpus(args.input, args.encoding or "utf-8"):
-        text = read_text(args.input, args.encoding or "utf-8")
+        inputs = [{"text": args.text}]
+    elif source == "-":
+        inputs = viewing.text_inputs(_standard_input(args))
+    elif source and Path(source).is_file() and not is_corpus(source, args.encoding or "utf-8"):
+        inputs = viewing.text_inputs(read_text(source, args.encoding or "utf-8"))
+    elif source:
+        corpus = common.read(source, args.encoding)
+        if not labels and any(sentence.labelled for sentence in corpus):
+            return System(Path(source).name, corpus)
+    elif gold is None:
+        raise CorpusError("Give a file, --text or --gold.")
+    predictor = Labeller.from_path(archive, args.cuda_device).predictor
+    if inputs is None:
+        sentences = viewing.label_corpus(predictor, corpus or [])
     else:
-        sentences = common.read(args.input, args.encoding)
-        labelled = any(sentence.labelled for sentence in sentences)
-        return sentences if labelled else viewing.label_corpus(predictor(), sentences)
-    return viewing.label_inputs(predictor(), viewing.text_inputs(text))
+        sentences = viewing.label_inputs(predictor, inputs)
+    if not args.trees:
+        return System("model", sentences)
+    return System("model", viewing.with_trees(predictor, sentences), viewing.components(predictor))
+
+
+def _standard_input(args: argparse.Namespace) -> str:
+    """Several models may ask for it."""
+    if not hasattr(args, "piped"):
+        args.piped = decode(sys.stdin.buffer.read(), args.encoding)
+    return args.piped

@@ -7,12 +7,15 @@ from typing import Any
 from allennlp.common import Tqdm
 
 from srl_plugins.corpus import CorpusError, Sentence
+from srl_plugins.models.dependency import DistanceMixtureModel, MixtureModel
+from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import load_line
 from srl_plugins.predictors.results import LabelledSentence
 
 _INPUT_KEYS = {"sentence", "tokens", "text"}
+_LONGEST_PATH = 50
 
 
 def text_inputs(text: str) -> list[Any]:
@@ -34,6 +37,27 @@ def label_inputs(predictor: FramesPredictor, inputs: Iterable[Any]) -> list[Sent
         parts = record.get("sentences", [record])
         sentences += [LabelledSentence.from_json(part).to_sentence() for part in parts]
     return sentences
+
+
+def with_trees(predictor: FramesPredictor, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """With the model's own best tree, if it learnt to parse."""
+    model, reader = predictor._srl_model, predictor._reader
+    if model.needs_tree:
+        return list(sentences)
+    asked = [Sentence(sentence.words, ()) for sentence in sentences]
+    parsed = predict_sentences(model, reader, asked, teaches=True)
+    return [
+        replace(s, tree=own.tree if own else None) for s, own in zip(sentences, parsed, strict=True)
+    ]
+
+
+def components(predictor: FramesPredictor) -> dict[tuple[int, int], int]:
+    """A mixture's likeliest component for each hop pattern; empty for another model."""
+    model = predictor._srl_model
+    if not isinstance(model, MixtureModel) or isinstance(model, DistanceMixtureModel):
+        return {}
+    table = model.component_table(_LONGEST_PATH, _LONGEST_PATH)
+    return {(row["up"], row["down"]): row["component"] for row in table}
 
 
 def label_corpus(predictor: FramesPredictor, corpus: Sequence[Sentence]) -> list[Sentence]:

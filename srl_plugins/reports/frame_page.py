@@ -17,18 +17,30 @@ _LEGEND = (
 
 def frames_html(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
     """A fragment for a notebook or another page. Each sentence comes with its gold one, or None."""
+    return _styled(_sections(pairs))
+
+
+def _styled(content: str) -> str:
+    return f'<style>{STYLE}</style>\n<div class="srl">{content}\n</div>'
+
+
+def _sections(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
     pairs = list(pairs)
     legend = _LEGEND if any(gold for _, gold in pairs) else ""
     sections = "\n".join(
         f'<section><p class="sentence" dir="auto">{escape(" ".join(sentence.words))}</p>'
-        f"{''.join(map(_row, frame_rows(sentence, gold)))}</section>"
+        f"{''.join(map(row_html, frame_rows(sentence, gold)))}</section>"
         for sentence, gold in pairs
     )
-    return f'<style>{STYLE}</style>\n<div class="srl">{legend}\n{sections}\n</div>'
+    return f"{legend}\n{sections}"
 
 
 def frames_page(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
     """`frames_html` as a whole page."""
+    return as_page(_sections(pairs))
+
+
+def as_page(content: str) -> str:
     return f"""<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -36,13 +48,13 @@ def frames_page(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Semantic roles</title>
 <body style="max-width: 70em; margin: 1em auto; padding: 0 1em">
-{frames_html(pairs)}
+{_styled(content)}
 </body>
 """
 
 
-def _row(row: Row) -> str:
-    title = f"gold {row.title}" if row.gold and row.title else row.title
+def row_html(row: Row) -> str:
+    title = row.heading
     text = " ".join(_stretch(stretch, row.gold) for stretch in row.stretches)
     note = f"<small>{escape(row.note)}</small>" if row.note else ""
     return (

@@ -27,6 +27,10 @@ class Row:
     gold: bool = False
     note: str = ""
 
+    @property
+    def heading(self) -> str:
+        return f"gold {self.title}" if self.gold and self.title not in ("", "gold") else self.title
+
 
 def frame_rows(sentence: Sentence, gold: Sentence | None = None) -> Iterator[Row]:
     """A row for each frame. A gold frame gets one, below the system's, only if they differ."""
@@ -40,6 +44,15 @@ def frame_rows(sentence: Sentence, gold: Sentence | None = None) -> Iterator[Row
             yield from _rows(words, own, _pieces(other if compared else own), gold=False)
         if compared and other and not _agree(own, other):
             yield from _rows(words, other, _pieces(own), gold=True)
+
+
+def rows_of_frame(
+    words: Sequence[str], frame: Frame, others: Sequence[Frame | None], gold: bool
+) -> Iterator[Row]:
+    """A piece differs if one of the `others` lacks it."""
+    shared = [own for own in frame.arguments if all(own in _pieces(other) for other in others)]
+    verb = [Argument(frame.predicate, frame.predicate + 1, "V")] * all(others)
+    return _rows(words, frame, [*verb, *shared], gold)
 
 
 def _agree(own: Frame | None, other: Frame) -> bool:

@@ -1,9 +1,11 @@
 """Frames as lines for a terminal. termcolor leaves the colours out of a pipe, and for NO_COLOR."""
 
+from collections.abc import Sequence
+
 from termcolor import colored
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.reports.frame_rows import Stretch, frame_rows, role_family
+from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family
 from srl_plugins.reports.rendering import printable
 
 _COLOURS = {"v": "yellow", "arg0": "blue", "arg1": "green", "arg2": "magenta", "other": "cyan"}
@@ -12,7 +14,11 @@ _COLOURS = {"v": "yellow", "arg0": "blue", "arg1": "green", "arg2": "magenta", "
 def frames_text(sentence: Sentence, gold: Sentence | None = None) -> str:
     """With `gold`, ✗ marks what it lacks, and + what was missed."""
     rows = list(frame_rows(sentence, gold))
-    titles = [_plain("gold " * row.gold + row.title) for row in rows]
+    return "\n".join([_plain(" ".join(sentence.words)), *rows_text(rows)])
+
+
+def rows_text(rows: Sequence[Row]) -> list[str]:
+    titles = [_plain(row.heading) for row in rows]
     width = max(map(len, titles), default=0)
     lines = []
     for title, row in zip(titles, rows, strict=True):
@@ -22,7 +28,7 @@ def frames_text(sentence: Sentence, gold: Sentence | None = None) -> str:
             lines.append(
                 " " * (width + 4) + colored(_plain(" · ".join([row.note, *roles])), attrs=["dark"])
             )
-    return "\n".join([_plain(" ".join(sentence.words)), *lines])
+    return lines
 
 
 def _stretch(stretch: Stretch, gold: bool) -> str:

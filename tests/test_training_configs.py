@@ -25,6 +25,10 @@ COPIES = {
     "ewt/en_ewt-ud-test.conllu": "dependency/dev.conll09",
     "ewt/en_gum-sd-train.conllu": "treebanks/sd-train.conllx",
     "ewt/en_gum-sd-dev.conllu": "treebanks/sd-dev.conllx",
+    **{
+        f"conll2012/{split}/a.gold_conll": "span/dev.gold_conll"
+        for split in ("train", "development", "test")
+    },
     "conll2005/train-set": "span/train.conll05",
     **{f"conll2005/{name}": "span/dev.conll05" for name in ("dev-set", "test-wsj", "test-brown")},
     **{f"trees/{split}.conllx": f"treebanks/sd-{split}.conllx" for split in ("train", "dev")},
@@ -35,7 +39,7 @@ COPIES = {
 def environment(tmp_path_factory, tiny_bert, tiny_elmo):
     folder = tmp_path_factory.mktemp("corpora")
     for name, source in COPIES.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(exist_ok=True, parents=True)
         shutil.copyfile(FIXTURES / source, folder / name)
     for language in LANGUAGES:
         sentences = fixture(f"dependency/{'czech-like' if language == 'Czech' else 'dev'}.conll09")
@@ -47,6 +51,7 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
     variables = {
         "CONLL2009": folder,
         "CONLL2005": folder / "conll2005",
+        "CONLL2012": folder / "conll2012",
         "CPB": FIXTURES / "chinese/cpb1.0.txt",
         "CTB": FIXTURES / "chinese/bracketed",
         "TRAIN": FIXTURES / "span/train.conll05",
@@ -69,9 +74,10 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
     "name", sorted(str(path.relative_to(CONFIGS)) for path in CONFIGS.rglob("*.jsonnet"))
 )
 def test_every_config_evaluates(name, environment):
-    config = config_of(CONFIGS / name)
-    assert issubclass(Model.by_name(config["model"]["type"]), Model)
-    assert config["datasets_for_vocab_creation"] == ["train"]
+    values = config_of(CONFIGS / name)
+    for config in values.get("systems", {name: values}).values():
+        assert issubclass(Model.by_name(config["model"]["type"]), Model)
+        assert config["datasets_for_vocab_creation"] == ["train"]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +93,10 @@ def test_every_config_evaluates(name, environment):
         "conll2005/span_baseline_end_to_end",
         "conll2005/exp_hdp_ptb",
         "conll2005/imp_hdp",
+        "conll2005/hybrid_hdp_as_printed",
+        "conll2009/english/mixture_as_printed",
+        "conll2012/span_baseline",
+        "multilingual/from_english",
         "cpb/hybrid_hdp_roberta_end_to_end",
         "ewt/exp_hdp_gold_trees",
         "ewt/parser_ud",
@@ -106,11 +116,9 @@ def test_a_training_step(name, environment, tmp_path):
     assert 0 < run_metrics(train(config, tmp_path / "run"))["training_loss"] < math.inf
 
 
-@pytest.mark.parametrize(
-    ("reader", "name"), [("srl_jsonlines", "dev.jsonlines"), ("srl_conll2012", "dev.gold_conll")]
-)
-def test_a_training_step_with_the_readers_that_no_config_names(reader, name, tmp_path):
-    options = {"dataset_reader.type": reader, "train_data_path": FIXTURES / "span" / name}
+def test_a_training_step_with_the_reader_that_no_config_names(tmp_path):
+    path = FIXTURES / "span/dev.jsonlines"
+    options = {"dataset_reader.type": "srl_jsonlines", "train_data_path": path}
     archive = train("span_baseline", tmp_path / "run", options | {"trainer.max_steps": 1})
     assert 0 < run_metrics(archive)["training_loss"] < math.inf
 

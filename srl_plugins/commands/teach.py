@@ -37,7 +37,7 @@ class Teach(SrlCommand):
             help="frame files' examples, to label their other predicates",
         )
         parser.add_argument(
-            "--max-words", type=at_least(1), metavar="N", help="stop after about this much text"
+            "--max-words", type=at_least(0), metavar="N", help="stop after about this much text"
         )
         parser.add_argument(
             "--skip-ids",

@@ -46,7 +46,9 @@ def write_lessons(
 
     The file that reaches `max_words` is the last, so a greater limit adds files and changes none.
     """
-    parts = list(_up_to(chunked(sentences, SENTENCES_PER_FILE), max_words))
+    parts = (
+        [] if max_words == 0 else list(_up_to(chunked(sentences, SENTENCES_PER_FILE), max_words))
+    )
     for number, part in enumerate(Tqdm.tqdm(parts, f"Labelling {kind}", unit="file")):
         if not (path := folder / f"{kind}-{number:04d}.jsonl").exists():
             write_corpus(path, teacher.label(part), annotations.NAME)

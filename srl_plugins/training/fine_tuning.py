@@ -1,8 +1,9 @@
 """The training run that starts from an archive's model."""
 
 import logging
+import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -36,11 +37,14 @@ class FineTuning(TrainModel):
     Args:
         archive: the model to start from.
         new_layers: the config's model may have layers that the archive's lacks.
+        fresh: patterns of the names of weights that are not taken from the archive. They start as
+            in a new model, so trained heads can be put over another pretrained encoder.
     """
 
     @classmethod
     def from_params(cls, params: Params, **extras: Any) -> TrainModel:  # type: ignore[override]
         source, new_layers = params.pop("archive"), bool(params.pop_bool("new_layers", False))
+        fresh = params.pop("fresh", [])
         if Path(archive := cached_path(source)).is_dir():
             raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
         with extracted_archive(archive) as unpacked:
@@ -55,7 +59,7 @@ class FineTuning(TrainModel):
             extras.pop(key, None)
         parts = create_kwargs(TrainModel.from_partial_objects, TrainModel, params, **extras)
         parts["vocabulary"] = Lazy(partial(_extended, start.vocab))
-        parts["model"] = Lazy(partial(_continued, parts["model"], start, new_layers))
+        parts["model"] = Lazy(partial(_continued, parts["model"], start, new_layers, fresh))
         return TrainModel.from_partial_objects(**parts)
 
 
@@ -66,25 +70,40 @@ def _extended(known: Vocabulary, instances: Iterable[Instance]) -> Vocabulary:
 
 
 def _continued(
-    config: Lazy[Model], start: Model, new_layers: bool, vocab: Vocabulary, **extras: Any
+    config: Lazy[Model],
+    start: Model,
+    new_layers: bool,
+    fresh: Sequence[str],
+    vocab: Vocabulary,
+    **extras: Any,
 ) -> Model:
-    build = partial(config.construct, restoring=True, **extras)
-    weights = start.state_dict()
+    build = partial(config.construct, restoring=not fresh, **extras)
+    weights = _without(fresh, start.state_dict())
     try:  # with the old vocabulary, every shape has to be the same
         same = build(vocab=start.vocab)
         own = same.state_dict()
         if unused := sorted({name.rpartition(".")[0] for name in weights.keys() - own}):
             logger.warning("The config leaves out the archive's layers %s.", ", ".join(unused))
         weights = {name: tensor for name, tensor in weights.items() if name in own}
-        torch.nn.Module.load_state_dict(same, own | weights if new_layers else weights)
+        needed = () if new_layers else _without(fresh, own)
+        untrained = {name: tensor for name, tensor in own.items() if name not in needed}
+        torch.nn.Module.load_state_dict(same, untrained | weights)
     except RuntimeError as error:
         raise ConfigurationError(f"The config's model is not the archive's. {error}") from error
     model = build(vocab=vocab)
     _copy_into_corners(weights, model.state_dict())
     for name, module in model.named_modules():
-        if isinstance(module, WordVectors):
+        if isinstance(module, WordVectors) and f"{name}.weight" in weights:
             module.fill_new_rows(vocab, len(weights[f"{name}.weight"]))
     return model
+
+
+def _without(patterns: Sequence[str], weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: tensor
+        for name, tensor in weights.items()
+        if not any(re.search(pattern, name) for pattern in patterns)
+    }
 
 
 def _copy_into_corners(old: Mapping[str, Tensor], new: Mapping[str, Tensor]) -> None:

@@ -42,6 +42,13 @@ def test_the_whole_recipe(tiny_bert, tmp_path, monkeypatch):
     allennlp("srl-teach", teacher, TEXT, "data/lessons", "--examples", "data/frames/examples.jsonl")
     stage("student_0", "ewt/ready")
     *_, student = map(stage, ["student_1", "student_2"])
+    examples = "--examples", "data/frames/examples.jsonl"
+    allennlp("srl-teach", student, TEXT, "data/examples", *examples, "--max-words", 0)
+    assert not list(tmp_path.glob("data/examples/text-*"))
+    *_, teacher = map(stage, ["teacher_4", "teacher_5"])
+    allennlp("srl-ensemble", teacher, student, "--output-file", "runs/both.tar.gz")
+    allennlp("srl-teach", "runs/both.tar.gz", TEXT, "data/lessons_2")
+    *_, student = map(stage, ["student_3", "student_4"])
     allennlp("srl-compact", student, "en.tar.gz")
     shutil.rmtree("data")
     inputs = {"sentence": "Voters 🎉 re-elected Noor.", "predicates": [2]}

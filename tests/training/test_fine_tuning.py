@@ -35,3 +35,11 @@ def test_another_model_is_refused(archive_of, tmp_path):
     options = {"type": "srl_fine_tuning", "archive": archive_of("mixture"), "model.role_dim": 64}
     with pytest.raises(ConfigurationError, match="model is not the archive's"):
         train("mixture", tmp_path / "run", options)
+
+
+def test_fresh_weights_may_have_other_shapes_and_the_rest_are_kept(archive_of, tmp_path):
+    options = {"type": "srl_fine_tuning", "archive": archive_of("mixture"), "model.role_dim": 64}
+    options |= {"fresh": ["^role_"], "trainer.num_epochs": 1, "trainer.optimizer.lr": 0}
+    new, old = weights(train("mixture", tmp_path / "run", options)), weights(archive_of("mixture"))
+    changed = {name.partition(".")[0] for name in old if not new[name].equal(old[name])}
+    assert changed == {"role_projection", "role_classifier"}

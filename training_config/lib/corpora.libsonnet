@@ -54,6 +54,17 @@ local env = import 'env.libsonnet';
     treebanks: { ptb: $.treebank_in('SRL_PTB'), ud: $.treebank_in('SRL_UD') },
   },
 
+  // SRL_CONLL2012 is the English folder with train/, development/ and test/, and .gold_conll files under them.
+  conll2012:: {
+    local files(split) = '%s/%s/**/*gold_conll' % [env('SRL_CONLL2012'), split],
+    language: 'en',
+    reader: { type: 'srl_conll2012' },
+    train: files('train'),
+    dev: files('development'),
+    tests: [files('test')],
+    treebanks: $.conll2005.treebanks,
+  },
+
   // SRL_CPB is the file cpb1.0.txt, and SRL_CTB the folder of Chinese Treebank 5.1's bracketed files.
   // SRL_CPB_ENCODING is that of both, if it is not the release's.
   cpb:: {

@@ -50,6 +50,22 @@
     model+: { type: 'srl_mixture', components: 5, objective: 'renormalised', max_up: 8, max_down: 4 },
   },
 
+  // A control for the mixture: its weights see a word's distance from the predicate, and no syntax.
+  distance_mixture:: self.mixture { model+: { type: 'srl_distance_mixture' } },
+
+  // The mixture as the paper prints it: patterns from a tree, the ELBo, and equation 16's plain sum.
+  mixture_as_printed:: self.mixture {
+    model+: {
+      objective: 'elbo',
+      patterns: 'tree',
+      label_smoothing: 0,
+      role_loss_per: 'batch',
+      arc_weight: 1,
+      relation_weight: 0,
+      predicate_flag_dim: 0,
+    },
+  },
+
   // Added to a method: a light head for a fine-tuned encoder, in place of the paper's stack.
   light:: {
     model+: {

@@ -12,6 +12,9 @@ local frames = env('SRL_FRAMES', 'data/frames');
   gold:: corpora.ewt_spans_with_trees,
   examples:: frames + '/examples.jsonl',
   lessons(files):: env('SRL_LESSONS', 'data/lessons') + '/' + files,
+  // The second round's: the examples as the first round's student completes them, and new text.
+  completed_examples:: env('SRL_EXAMPLES', 'data/examples') + '/examples-*.jsonl',
+  second_lessons:: env('SRL_SECOND_LESSONS', 'data/lessons_2') + '/text-*.jsonl',
 
   plain_method:: methods.span_joint,
   method:: methods.span_framed(frames),
@@ -23,6 +26,12 @@ local frames = env('SRL_FRAMES', 'data/frames');
     local layers = std.parseInt(env('SRL_TEACHER_LAYERS', '8'));
     embeddings.encoder(env('SRL_TEACHER_ENCODER', 'FacebookAI/roberta-base'), { layers: layers } + options),
 
+  // The whole encoder. Words are hidden in place of its dropout, which is slow on a CPU.
+  second_teacher_encoder::
+    embeddings.encoder(env('SRL_TEACHER_ENCODER', 'FacebookAI/roberta-base'), { dropout: 0, word_dropout: 0.03 }),
+
+  frozen_bottom:: training.frozen_bottom,
+
   // The rate rises for `warmup_steps`, then is (share of steps left) ** power of its peak.
   schedule(encoder_lr, lr, warmup_steps, power, max_wordpieces, epochs=1)::
     training.fine_tuning(epochs, encoder_lr, lr) + training.frozen_wordpieces + {
@@ -33,10 +42,13 @@ local frames = env('SRL_FRAMES', 'data/frames');
       },
     },
 
-  // A run that goes on from the archive of the run `after`, or from SRL_ARCHIVE.
+  // The archive of the run `after`, or SRL_ARCHIVE.
+  start(after):: env('SRL_ARCHIVE', 'runs/%s/model.tar.gz' % after),
+
+  // A run that goes on from there.
   stage(after, method, embedding, corpus, schedule):: experiment(method, embedding, corpus, schedule) + {
     type: 'srl_fine_tuning',
-    archive: env('SRL_ARCHIVE', 'runs/%s/model.tar.gz' % after),
+    archive: $.start(after),
     new_layers: true,
   },
 }

@@ -39,6 +39,17 @@ local implicit(treebanks) = {
     model+: { predicate_finder: null, predicate_beam: { predicates_per_word: 0.4 }, end_to_end: true },
   },
 
+  // A span method with its equations as the paper prints them.
+  as_printed(method):: method {
+    model+: {
+      normalisation: 'ratio',
+      span_scorer+: { output_bias: false },
+      [if 'predicate_beam' in method.model then 'predicate_beam']+: { output_bias: false },
+      [if 'gcn' in method.model then 'gcn']+: { form: 'paper' },
+      [if 'parser_encoder' in method.model then 'mix_gamma']: false,
+    },
+  },
+
   // Added to a span method: a light head for a fine-tuned encoder, in place of the paper's stack.
   light_spans:: {
     model+: {

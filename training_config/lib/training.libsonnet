@@ -19,6 +19,11 @@
     },
   },
 
+  // The optimiser that Chen et al. print: plain Adam at a constant rate.
+  chen_as_printed:: self.chen() {
+    trainer+: { optimizer: { type: 'adam', lr: 4e-6, betas: [0.9, 0.98] }, learning_rate_scheduler: null },
+  },
+
   // Xia et al. 2020. Steps count SRL batches only.
   xia(max_steps=180000, patience=30):: {
     reader: { max_words: 100 },
@@ -62,4 +67,7 @@
 
   // Added to fine_tuning: the table of wordpieces stays as it is, so rare ones keep their neighbours.
   frozen_wordpieces:: { trainer+: { no_grad: ['word_embedding|tok_embeddings|embed_tokens|\\.(shared|wte)\\.'] } },
+
+  // Added to fine_tuning: a BERT's embeddings and first four layers stay as they are, which is quicker.
+  frozen_bottom:: { trainer+: { no_grad+: ['transformer\\.(embeddings|encoder\\.layer\\.[0-3])\\.'] } },
 }

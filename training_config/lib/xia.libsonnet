@@ -1,4 +1,4 @@
-// The experiments of Xia et al. 2020: `conll2005`, `cpb` and `ewt` each build any row of its tables.
+// The experiments of Xia et al. 2020: each corpus below builds any row of its tables.
 local corpora = import 'corpora.libsonnet';
 local embeddings = import 'embeddings.libsonnet';
 local env = import 'env.libsonnet';
@@ -14,7 +14,8 @@ local experiments(corpus, vectors, encoder) = {
 
   // explicit, implicit: the names of the treebanks for ExpHDP and for ImpHDP.
   // sentences: how many to train on; all by default.
-  row(explicit=[], implicit=[], roberta=false, end_to_end=false, sentences=null)::
+  // as_printed: the paper's equations, where its authors' code differs.
+  row(explicit=[], implicit=[], roberta=false, end_to_end=false, sentences=null, as_printed=false)::
     local parsers = { [name]: $.parser(name) for name in explicit };
     local treebanks = { [name]: corpus.treebanks[name].train for name in implicit };
     local method =
@@ -22,9 +23,11 @@ local experiments(corpus, vectors, encoder) = {
       else if implicit == [] then methods.exp_hdp(parsers)
       else if explicit == [] then methods.imp_hdp(treebanks)
       else methods.hybrid_hdp(parsers, treebanks);
+    local whole = method + (if end_to_end then methods.predicate_beam else {});
+    local mix = { contextual+: { pieces+: { [if as_printed then 'mix_gamma']: false } } };
     experiment(
-      method + (if end_to_end then methods.predicate_beam else {}),
-      words + (if roberta then embeddings.frozen(env('SRL_ROBERTA', encoder), mixed_layers=4) else {}),
+      if as_printed then methods.as_printed(whole) else whole,
+      words + (if roberta then embeddings.frozen(env('SRL_ROBERTA', encoder), mixed_layers=4) + mix else {}),
       corpus + (if sentences == null then {} else corpora.first(sentences)),
       training.xia(),
     ),
@@ -32,6 +35,7 @@ local experiments(corpus, vectors, encoder) = {
 
 {
   conll2005:: experiments(corpora.conll2005, embeddings.glove_file, 'FacebookAI/roberta-large'),
+  conll2012:: experiments(corpora.conll2012, embeddings.glove_file, 'FacebookAI/roberta-large'),
   cpb:: experiments(corpora.cpb, embeddings.chinese_vectors_file, 'hfl/chinese-roberta-wwm-ext-large'),
   ewt:: experiments(corpora.ewt_spans, embeddings.glove_file, 'FacebookAI/roberta-base'),
 }

@@ -1,0 +1,7 @@
+// The student learns from the ensemble of the second teacher and itself.
+local d = (import '../lib/srl.libsonnet').distillation;
+
+(import 'student_1.jsonnet') + {
+  archive: d.start('student_2'),
+  train_data_path: [d.gold.train, d.second_lessons],
+}

@@ -1,0 +1,8 @@
+// The student finishes as it did in the first round, but sooner.
+local d = (import '../lib/srl.libsonnet').distillation;
+
+(import 'student_2.jsonnet') + {
+  archive: d.start('student_3'),
+  train_data_path: [d.gold.train, d.completed_examples],
+  trainer+: { max_steps: 500 },
+}

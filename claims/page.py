@@ -1,4 +1,7 @@
-"""Fills each `<!-- KIND: BASELINE SYSTEM... -->` to `<!-- end -->` of the page from the records."""
+"""Fills each `<!-- KIND: BASELINE SYSTEM... -->` to `<!-- end -->` of the page from the records.
+
+It also sets the verdict that follows each `<!-- claim SYSTEM beats SYSTEM...; ... -->`.
+"""
 
 import json
 import re
@@ -14,12 +17,14 @@ from more_itertools import map_reduce
 from scipy.stats import ttest_ind
 
 from claims.records import HOP_INFORMATION, Record, read_records
+from claims.verdicts import SPLITS as _SPLITS
+from claims.verdicts import randomisation_p, verdict
 from srl_plugins.reports import plots
 from srl_plugins.reports.rendering import Table, percent
 
 PAGE = Path(__file__).parents[1] / "docs/claims.md"
 _BLOCK = re.compile(r"(<!-- (\w+): ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_SPLITS = "dev", "test"
+_VERDICT = re.compile(r"(<!-- claim (.+?) -->)\*\*[\w ]+\.\*\*")
 
 Runs = dict[str, list[Record]]
 """Each system's records. The first system is the one that the others are compared with."""
@@ -47,20 +52,35 @@ def filled(text: str, records: Runs, folder: Path) -> str:
         shown = (part if isinstance(part, str) else part.render("markdown") for part in parts)
         return start + "".join(f"{part}\n\n" for part in shown) + end
 
-    return _BLOCK.sub(fill, text)
+    def judge(claim: re.Match[str]) -> str:
+        named = (own.split(" beats ") for own in claim[2].split("; "))
+        pairs = (
+            (records.get(better, []), records.get(other, []))
+            for better, others in named
+            for other in others.split()
+        )
+        return f"{claim[1]}**{verdict(pairs)}.**"
+
+    return _VERDICT.sub(judge, _BLOCK.sub(fill, text))
 
 
 def _scores(runs: Runs, plot: Path) -> Iterator[Table | str]:
     f1s = {name: {s: [run[s]["f1"] for run in own] for s in _SPLITS} for name, own in runs.items()}
     baseline = next(iter(f1s))
-    rows = []
-    for name, own in f1s.items():
-        rows.append([name, len(runs[name])])
-        for split, scores in own.items():
-            compared = _compared(scores, f1s[baseline][split]) if name != baseline else ["", ""]
-            rows[-1] += [_mean_and_spread(scores), *compared]
-    headers = ["system", "seeds", *(h for split in _SPLITS for h in (split, "difference", "p"))]
-    yield Table(f"F1 of arguments, against {baseline}", headers, rows)
+    rows: list[list[Any]] = []
+    for split, name in product(_SPLITS, runs):
+        means = (fmean(run[split][key] for run in runs[name]) for key in ("precision", "recall"))
+        scores, compared = f1s[name][split], ["", "", ""]
+        if name != baseline:
+            paired = _p_text(randomisation_p(runs[name], runs[baseline], split))
+            compared = [*_compared(scores, f1s[baseline][split]), paired]
+        rows.append(
+            [name, split, len(scores), *map(percent, means), _mean_and_spread(scores), *compared]
+        )
+    headers = ["system", "set", "seeds", "P", "R", "F1", "difference", "p, seeds", "p, sentences"]
+    if not any(row[-1] for row in rows):
+        headers, rows = headers[:-1], [row[:-1] for row in rows]
+    yield Table(f"Arguments, against {baseline}", headers, rows, names=2)
     systems = [{"name": name, "runs": dict(enumerate(own["test"]))} for name, own in f1s.items()]
     kind = "span" if "oracle" in runs[baseline][0]["test"] else "dependency"
     plots.plot_seeds({"kind": kind, "metric": "arguments", "systems": systems}, plot)
@@ -80,8 +100,11 @@ def _welchs_p(scores: list[float], baseline: list[float]) -> str:
     """Empty unless both have several seeds."""
     if min(len(scores), len(baseline)) < 2:
         return ""
-    p = ttest_ind(scores, baseline, equal_var=False).pvalue
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+    return _p_text(ttest_ind(scores, baseline, equal_var=False).pvalue)
+
+
+def _p_text(p: float | None) -> str:
+    return "" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _distances(runs: Runs, plot: Path) -> Iterator[Table | str]:

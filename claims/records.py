@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from allennlp.common.plugins import import_plugins
 from allennlp.models import load_archive
 
 from srl_plugins import analysis
+from srl_plugins.analysis.alignment import align
+from srl_plugins.analysis.comparison import sentence_counts
 from srl_plugins.corpus import read_corpus
 from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.experiments.recipe import Recipe
@@ -67,10 +69,13 @@ def _record(recipe: Recipe, folder: Path) -> Record:
         gold, found = list(read_location(location)), list(read_corpus(run["predictions"][test]))
         scores = analysis.score(gold, found)
         record[test] = scores["arguments"] | {"distances": scores["distances"]}
+        record[test]["sentences"] = list(
+            map(astuple, sentence_counts(align(gold, found), "arguments"))
+        )
         if scores["kind"] == "span":
             record[test]["overlap"] = scores["overlap"]
             record[test]["oracle"] = analysis.oracle_corrections(gold, found)
     model = load_archive(Path(run["folder"], "model.tar.gz")).model
-    if isinstance(model, MixtureModel):
+    if type(model) is MixtureModel:
         record["patterns"] = model.component_table()
     return record

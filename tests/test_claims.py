@@ -6,7 +6,9 @@ import pytest
 
 from claims.page import PAGE, filled
 from claims.records import RECIPES, read_records
+from claims.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED, verdict
 from srl_plugins.experiments.recipe import Recipe
+from tests.data import ROOT
 
 BLOCK = "Before.\n<!-- scores: plain better absent -->\nOld.\n<!-- end -->\nAfter."
 
@@ -36,23 +38,56 @@ def test_the_page_is_what_the_records_give(tmp_path):
 def test_chens_methods_train_alike_and_a_variant_changes_one_key(recipes):
     systems = recipes["chen"].systems
     assert all(own["trainer"] == systems["mixture"]["trainer"] for own in systems.values())
-    elbo = recipes["chen_variants"].systems["mixture_elbo"]["model"]
+    elbo = recipes["chen_controls"].systems["mixture_elbo"]["model"]
     assert systems["mixture"]["model"].get("objective") != "elbo"
     assert elbo == systems["mixture"]["model"] | {"objective": "elbo"}
 
 
-def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
-    def runs(*scores):
-        return [{"dev": {"f1": score}, "test": {"f1": score - 0.1}} for score in scores]
+def runs(*scores, sentences=None):
+    def of_set(f1):
+        counts = {"sentences": sentences} if sentences else {}
+        return {"f1": f1, "precision": f1 + 0.05, "recall": f1 - 0.05} | counts
 
+    return [{"dev": of_set(score), "test": of_set(score - 0.1)} for score in scores]
+
+
+def test_the_rule_for_a_verdict():
+    low, high, near = runs(0.70, 0.71, 0.72), runs(0.73, 0.74, 0.75), runs(0.70, 0.72, 0.74)
+    assert verdict([(high, low)]) == HOLDS
+    assert verdict([(high, low), (high, near)]) == UNCLEAR
+    assert verdict([(high, near), (low, high)]) == FAILS
+    assert verdict([(high, low), (high[:2], low)]) == UNTESTED
+    # The seeds agree, but all of the difference lies in one sentence.
+    for differing, expected in (1, UNCLEAR), (8, HOLDS):
+        worse = runs(
+            0.70, 0.71, 0.72, sentences=[[0, 1, 1]] * differing + [[1, 1, 1]] * (9 - differing)
+        )
+        assert verdict([(runs(0.73, 0.74, 0.75, sentences=[[1, 1, 1]] * 9), worse)]) == expected
+
+
+def test_the_readme_counts_the_pages_verdicts():
+    page = PAGE.read_text(encoding="utf-8")
+    counts = [page.count(f"**{own}.**") for own in (HOLDS, FAILS, UNCLEAR, UNTESTED)]
+    assert sum(counts) == page.count("\n### ")
+    summary = "{} claims is: {} holding, {} failing, {} too small to tell and {} untested"
+    assert summary.format(sum(counts), *counts) in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
     records = {"plain": runs(0.70, 0.71, 0.72), "better": runs(0.73, 0.74, 0.75)}
     text = filled(BLOCK, records, tmp_path)
     # t = 3 / sqrt(2 / 3), with four degrees of freedom.
-    assert cells(text, "better") == [
-        *("better", "3"),
-        *("74.00 ± 1.00", "+3.00", "0.021"),
-        *("64.00 ± 1.00", "+3.00", "0.021"),
+    assert cells(text, "better")[1:] == [
+        "dev",
+        "3",
+        "79.00",
+        "69.00",
+        "74.00 ± 1.00",
+        "+3.00",
+        "0.021",
     ]
+    claim = "<!-- claim better beats plain -->**{}.** Why."
+    assert filled(claim.format(UNTESTED), records, tmp_path) == claim.format(HOLDS)
     assert text.endswith("Not run: `absent`.\n\n<!-- end -->\nAfter.")
     assert "Old." not in text
     assert (tmp_path / "claims-scores-plain-absent.svg").exists()

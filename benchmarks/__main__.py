@@ -4,7 +4,16 @@ import argparse
 import logging
 from pathlib import Path
 
-from benchmarks import commands, prediction, products, ready_model, scoring, splitting, training
+from benchmarks import (
+    commands,
+    prediction,
+    products,
+    ready_model,
+    scoring,
+    splitting,
+    srl_bert,
+    training,
+)
 from benchmarks.setting import MODELS, Setting
 from srl_plugins.reports.rendering import render_tables
 
@@ -12,6 +21,7 @@ SECTIONS = {
     "prediction": prediction.speed,
     "accuracy": prediction.accuracy,
     "ready": ready_model.scores,
+    "incumbent": srl_bert.scores,
     "splitting": splitting.errors,
     "sharing": products.sharing,
     "table": products.table,
@@ -21,6 +31,7 @@ SECTIONS = {
     "frozen": training.frozen_encoder,
     "long-batch": training.long_batch,
     "start": commands.start_up,
+    "latency": commands.latency,
     "scaling": commands.scaling,
     "scoring": scoring.speed,
 }
@@ -36,9 +47,14 @@ def main() -> None:
     parser.add_argument(
         "--models", nargs="+", choices=MODELS, default=MODELS, help="the archives to predict with"
     )
+    parser.add_argument(
+        "--against",
+        metavar="COMMAND",
+        help="another installation's allennlp, to time its start too",
+    )
     args = parser.parse_args()
     logging.basicConfig(level=logging.WARNING)
-    setting = Setting(args.folder.resolve(), args.device, tuple(args.models))
+    setting = Setting(args.folder.resolve(), args.device, tuple(args.models), args.against)
     setting.train_missing_recipes()
     print(setting.description(), end="\n\n")
     for name in args.only:

@@ -1,33 +1,37 @@
 """`allennlp predict` as a process: its start, long streams and long sentences."""
 
 import json
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import count, cycle, islice
-from statistics import median
+from statistics import median, quantiles
 from typing import Any
 
+import psutil
 from tqdm import tqdm
 
+import srl_plugins
 from benchmarks.inputs import raw_inputs
-from benchmarks.rounds import ROUNDS, gigabytes
-from benchmarks.setting import ALLENNLP, Setting
+from benchmarks.rounds import ROUNDS, seconds
+from benchmarks.setting import ALLENNLP, READY, Setting
 from srl_plugins.reports.rendering import Table
 
 _ONE_SENTENCE = [{"sentence": "The baker sold warm bread to a sailor."}]
-_LOAD_ENCODER = """import sys, torch, transformers
-transformers.AutoTokenizer.from_pretrained(sys.argv[1], local_files_only=True)
-transformers.AutoModel.from_pretrained(sys.argv[1], local_files_only=True).to(sys.argv[2])"""
 _SHORT_STREAM = 4000
+_SAMPLING_SECONDS = 0.02
 
 
 def start_up(setting: Setting) -> Iterator[Table]:
-    floor = "import torch, load the encoder"
-    commands = {floor: [sys.executable, "-c", _LOAD_ENCODER, setting.encoder, str(setting.device)]}
+    floor = "import torch and spaCy"
+    commands = {floor: [sys.executable, "-c", "import torch, spacy; spacy.blank('en')"]}
     commands |= {model: _predict(setting, model, _ONE_SENTENCE) for model in setting.models}
+    if setting.other_command:
+        arguments = _predict(setting, READY, _ONE_SENTENCE)[len(ALLENNLP) + 2 :]
+        commands["the other installation"] = [setting.other_command, "predict", READY, *arguments]
     rounds = [
         {name: run_command(command)[0] for name, command in commands.items()}
         for _ in tqdm(range(ROUNDS), "Start-up")
@@ -35,6 +39,21 @@ def start_up(setting: Setting) -> Iterator[Table]:
     times = {name: median(own[name] for own in rounds) for name in commands}
     rows = [[name, f"{own:.1f}", f"{own / times[floor]:.2f}"] for name, own in times.items()]
     yield Table("allennlp predict on one sentence", ["", "seconds", "×"], rows)
+
+
+def latency(setting: Setting) -> Iterator[Table]:
+    """Every tenth test sentence alone, after as many dev sentences."""
+    rows = []
+    for model in setting.models:
+        label = srl_plugins.load(setting.archive(model), setting.cuda_device).predictor.predict
+        for split in "dev", "test":
+            texts = [item["sentence"] for item in raw_inputs(setting, split)[::10]]
+            times = [1000 * seconds(partial(label, text)) for text in texts]
+        shortest = median(1000 * seconds(partial(label, "Owls hunt.")) for _ in range(20))
+        figures = shortest, median(times), quantiles(times, n=20)[-1]
+        rows.append([model, *(f"{figure:.1f}" for figure in figures)])
+    headers = ["", "two words", "median", "95th percentile"]
+    yield Table("Milliseconds for one sentence in a loaded model", headers, rows)
 
 
 def scaling(setting: Setting) -> Iterator[Table]:
@@ -78,10 +97,13 @@ def _predict(setting: Setting, model: str, inputs: Sequence[dict[str, Any]]) -> 
 
 
 def run_command(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak GB."""
+    """Seconds, and the most GB that it was seen to hold."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return time.perf_counter() - start, gigabytes(usage)
+    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(_SAMPLING_SECONDS)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, peak / 1e9

@@ -23,19 +23,25 @@ from srl_plugins.modules.inference.precision import cpu_multiplies_int8, float_p
 from srl_plugins.reports.rendering import Table, percent
 
 _FLOOR_BATCH_SIZE = 32
+_EVERY = 4
 
 
 def speed(setting: Setting) -> Iterator[Table]:
-    cases: dict[str, Case] = {"srl_bert float32": partial(srl_bert.predicting, setting)}
+    cases: dict[str, Case] = {
+        "srl_bert float32": partial(srl_bert.predicting, setting, every=_EVERY)
+    }
+    cases["srl_bert over bert-base-uncased float32"] = partial(
+        srl_bert.predicting, setting, srl_bert.USUAL_ENCODER, 8 * _EVERY
+    )
     for precision in _native_precisions(setting):
         cases[f"encoder {precision}"] = partial(_bare_encoder, setting, precision)
         if precision != "float32" and setting.cuda_device < 0:
             cases[f"packed_encoder {precision}"] = partial(_bare_encoder, setting, precision, True)
         for model in setting.models:
             archive = setting.archive(model)
-            cases[f"{model} {precision}"] = partial(predicting, setting, archive, precision)
+            cases[f"{model} {precision}"] = partial(predicting, setting, archive, precision, _EVERY)
         cases[f"{READY}, finding predicates {precision}"] = partial(
-            predicting, setting, setting.archive(READY), precision, finds_predicates=True
+            predicting, setting, setting.archive(READY), precision, _EVERY, finds_predicates=True
         )
     found = interleaved("Prediction", cases)
     rows = []
@@ -55,7 +61,10 @@ def predicting(
     """Each round has a new predictor, warmed up on dev text, so no cache knows the test set."""
     warm_up, inputs = raw_inputs(setting, "dev")[::10], raw_inputs(setting, "test")[::every]
     if finds_predicates:
-        inputs = [{"sentence": conllu.comment(s, "text")} for s in setting.corpus(False, "test")]
+        inputs = [
+            {"sentence": conllu.comment(s, "text")}
+            for s in setting.sentences(False, "test")[::every]
+        ]
     loaded = load_archive(archive, cuda_device=setting.cuda_device)
     while True:
         predictor = Predictor.from_archive(loaded, extra_args={"precision": precision})
@@ -76,7 +85,7 @@ def _bare_encoder(setting: Setting, precision: str, packed: bool = False) -> Ite
         model = torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})
     else:
         model = model.to(getattr(torch, precision))
-    texts = [item["sentence"] for item in raw_inputs(setting, "test")]
+    texts = [item["sentence"] for item in raw_inputs(setting, "test")[::_EVERY]]
     batches = [
         tokenizer.pad({"input_ids": some}, return_tensors="pt").to(setting.device)
         for some in chunked(sorted(tokenizer(texts)["input_ids"], key=len), _FLOOR_BATCH_SIZE)

@@ -3,7 +3,6 @@
 import logging
 import multiprocessing
 import os
-import resource
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from statistics import median
 
+import psutil
 import torch
+from allennlp.common.util import peak_cpu_memory
 from tqdm import tqdm
 
 ROUNDS = 3
@@ -25,8 +26,10 @@ _running: Iterator[Figures]
 
 def interleaved(title: str, cases: Mapping[str, Case], rounds: int = ROUNDS) -> dict[str, Figures]:
     """The median of each figure, and the peak memory `gb`. Only one case runs at any moment."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.training"])
+    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+    context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    if can_fork:
+        context.set_forkserver_preload(["benchmarks.training"])
     measured: dict[str, list[Figures]] = {name: [] for name in cases}
     with ExitStack() as stack, tqdm(desc=title, total=rounds * len(cases)) as progress:
         processes = {
@@ -51,10 +54,6 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def gigabytes(usage: resource.struct_rusage) -> float:
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-
-
 def _start(case: Case) -> None:
     global _running
     sys.stderr = open(os.devnull, "w")  # noqa: SIM115, PTH123 (progress bars; errors are raised)
@@ -66,4 +65,5 @@ def _measure() -> Figures:
     figures = next(_running)
     if torch.cuda.is_initialized():
         return figures | {"gb": torch.cuda.max_memory_allocated() / 1e9}
-    return figures | {"gb": gigabytes(resource.getrusage(resource.RUSAGE_SELF))}
+    on_windows = getattr(psutil.Process().memory_info(), "peak_wset", 0)
+    return figures | {"gb": (on_windows or peak_cpu_memory()[0]) / 1e9}

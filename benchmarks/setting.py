@@ -29,6 +29,7 @@ class Setting:
     folder: Path
     cuda_device: int
     models: tuple[str, ...] = MODELS
+    other_command: str | None = None
 
     @property
     def device(self) -> torch.device:

@@ -18,7 +18,7 @@ from scipy.stats import ttest_ind
 
 from claims.records import HOP_INFORMATION, Record, read_records
 from claims.verdicts import SPLITS as _SPLITS
-from claims.verdicts import randomisation_p, verdict
+from claims.verdicts import named_runs, randomisation_p, verdict
 from srl_plugins.reports import plots
 from srl_plugins.reports.rendering import Table, percent
 
@@ -55,7 +55,7 @@ def filled(text: str, records: Runs, folder: Path) -> str:
     def judge(claim: re.Match[str]) -> str:
         named = (own.split(" beats ") for own in claim[2].split("; "))
         pairs = (
-            (records.get(better, []), records.get(other, []))
+            (named_runs(better, records), named_runs(other, records))
             for better, others in named
             for other in others.split()
         )

@@ -1,6 +1,7 @@
 """The rule that turns records into a verdict. docs/claims.md gives it in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from statistics import fmean
 
 import numpy
@@ -23,6 +24,22 @@ def verdict(pairs: Iterable[Pair]) -> str:
     if None in found:
         return UNTESTED
     return FAILS if -1 in found else UNCLEAR if 0 in found else HOLDS
+
+
+def named_runs(name: str, records: Mapping[str, list[Record]]) -> list[Record]:
+    """`SYSTEM`, its F1 at a distance as `SYSTEM@0-2`, or each seed's gain as `SYSTEM~BASELINE`."""
+    if "~" in name:
+        system, baseline = (named_runs(own, records) for own in name.split("~"))
+        return [
+            {split: {"f1": ours[split]["f1"] - theirs[split]["f1"]} for split in SPLITS}
+            for ours, theirs in product(system, baseline)
+            if ours["seed"] == theirs["seed"]
+        ]
+    system_name, _, distance = name.partition("@")
+    runs = records.get(system_name, [])
+    if distance:
+        return [{split: run[split]["distances"][distance] for split in SPLITS} for run in runs]
+    return runs
 
 
 def randomisation_p(first: Sequence[Record], second: Sequence[Record], split: str) -> float | None:

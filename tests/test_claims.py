@@ -6,7 +6,7 @@ import pytest
 
 from claims.page import PAGE, filled
 from claims.records import RECIPES, read_records
-from claims.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED, verdict
+from claims.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED, named_runs, verdict
 from srl_plugins.experiments.recipe import Recipe
 from tests.data import ROOT
 
@@ -63,6 +63,17 @@ def test_the_rule_for_a_verdict():
             0.70, 0.71, 0.72, sentences=[[0, 1, 1]] * differing + [[1, 1, 1]] * (9 - differing)
         )
         assert verdict([(runs(0.73, 0.74, 0.75, sentences=[[1, 1, 1]] * 9), worse)]) == expected
+
+
+def test_a_claim_may_name_a_distance_or_a_gain():
+    def run(seed, f1):
+        scores = {"f1": f1, "distances": {"9+": {"f1": f1 / 2}}}
+        return {"seed": seed, "dev": scores, "test": scores}
+
+    records = {"plain": [run(2, 0.25), run(1, 0.5)], "better": [run(1, 1), run(2, 0.5), run(3, 1)]}
+    expected = {"plain@9+": [0.125, 0.25], "better~plain": [0.5, 0.25], "better~absent": []}
+    for name, f1s in expected.items():
+        assert [own["test"]["f1"] for own in named_runs(name, records)] == f1s
 
 
 def test_the_readme_counts_the_pages_verdicts():

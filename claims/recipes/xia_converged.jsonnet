@@ -8,7 +8,10 @@ local pair(suffix, epochs, sentences=null, contextual=false) = {
 };
 
 {
-  systems: pair('long', 18) + pair('3k_long', 71, sentences=3000) + pair('roberta', 18, contextual='roberta'),
+  systems: pair('long', 18) + pair('3k_long', 71, sentences=3000) + pair('roberta', 18, contextual='roberta') + {
+    exp_hdp_long: xia.system(explicit=xia.both, epochs=18),
+    imp_hdp_long: xia.system(implicit=xia.both, epochs=18),
+  },
   seeds: [1, 2, 3],
   tests: xia.tests,
 }

@@ -1,11 +1,13 @@
 """Each equation of the two papers, transcribed with loops, against the config that computes it."""
 
+import json
 import math
 from collections import Counter
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 import pytest
 import torch
+from allennlp.common import Params
 
 from srl_plugins.analysis import hop_information
 from srl_plugins.corpus import Tree
@@ -15,8 +17,8 @@ from srl_plugins.modules.encoders.tree_gcn import TreeGcn
 from srl_plugins.modules.heads.mixture_weights import mix
 from srl_plugins.structures.hop_patterns import window_patterns
 from srl_plugins.structures.tree_decoding import best_trees
-from tests.data import fixture
-from tests.runs import Loaded, train, write_config
+from tests.data import ROOT, fixture
+from tests.runs import Loaded, config_of, train, write_config
 
 close = torch.testing.assert_close
 
@@ -106,34 +108,54 @@ def test_chen_4_to_7_and_15_to_17_the_whole_objective(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def printed_imp_hdp(tmp_path_factory):
-    method = "srl.methods.imp_hdp(tiny.treebanks) + srl.methods.predicate_beam"
-    finder = "{ model+: { predicate_finder: null } }"
-    expression = f"tiny.span(srl.methods.as_printed({method})) + {finder}"
-    return trained(tmp_path_factory.mktemp("printed"), expression)
+def printed(tmp_path_factory, tiny_bert):
+    """HybridHDP as the shipped config has it, but small, and with every span in the beam."""
+    expression = """
+    local hybrid = srl.methods.hybrid_hdp(tiny.parsers, tiny.treebanks);
+    local embedding = srl.embeddings.learned(8) + srl.embeddings.characters(8, 4)
+      + srl.embeddings.frozen(BERT, mixed_layers=2)
+      + { contextual+: { pieces+: { mix_gamma: false, cache: false } } };
+    tiny.span(srl.methods.as_printed(hybrid + srl.methods.predicate_beam), embedding) + {
+      model+: {
+        predicate_finder: null,
+        span_scorer+: { spans_per_word: 30, pair_distances: false },
+      },
+    }"""
+    folder = tmp_path_factory.mktemp("printed")
+    return trained(folder, expression.replace("BERT", json.dumps(str(tiny_bert))))
 
 
-def test_xia_1_and_2_the_scores_and_their_ratio(printed_imp_hdp):
-    model, sentence = printed_imp_hdp.model.requires_grad_(False), fixture("span/train.conll05")[0]
+def test_the_shipped_configs_are_as_printed(monkeypatch):
+    for name in "CONLL2009", "CONLL2005", "PTB", "UD", "GLOVE", "FASTTEXT":
+        monkeypatch.setenv(f"SRL_{name}", "unread")
+    configs = ROOT / "training_config"
+    chen = config_of(configs / "conll2009/english/mixture_as_printed.jsonnet")["model"]
+    assert (chen["objective"], chen["label_smoothing"]) == ("elbo", 0)
+    xia = config_of(configs / "conll2005/hybrid_hdp_roberta_end_to_end_as_printed.jsonnet")["model"]
+    assert (xia["normalisation"], xia["gcn"]["form"]) == ("ratio", "paper")
+    assert not xia["span_scorer"]["output_bias"]
+    assert not xia["predicate_beam"]["output_bias"]
+    assert json.dumps(xia).count('"mix_gamma": false') == 2  # the model's, and the encoder's
+
+
+def test_xia_1_and_2_the_scores_and_their_ratio(printed):
+    model, sentence = printed.model.requires_grad_(False), fixture("span/train.conll05")[0]
     model.end_to_end = False
     scorer, of_predicate = model.span_scorer, model.predicate_beam.scorer
     for top in scorer.argument_top, scorer.role_top, of_predicate:
         assert top[-1].bias is None
         top[-1].weight.abs_().mul_(30)  # a ratio is a probability only of positive scores
-    batch, encoded = watched(printed_imp_hdp, sentence)
-    h, beam = encoded.states[0], model._beam(batch, encoded.states).spans
+    batch, encoded = watched(printed, sentence)
+    h = encoded.states[0]
 
     loss = 0
-    for frame, i, j in product(sentence.frames, range(len(h)), range(len(h))):
-        if not ((beam.first == i) & (beam.last == j) & beam.mask).any():
-            continue
+    for frame, (i, j) in product(sentence.frames, combinations_with_replacement(range(len(h)), 2)):
         attention = scorer.vectors.attention(h[i : j + 1]).squeeze(1).softmax(0)
         r_p = h[frame.predicate]
         r_a = torch.cat([scorer.vectors.widths.weight[j - i], h[i], h[j], attention @ h[i : j + 1]])
         first = scorer.role_span_input.linear
         weight = torch.cat([scorer.role_predicate_input.weight, first.weight], 1)
-        distances = scorer.distances(torch.tensor([i, j]) - frame.predicate)  # the fixture's own
-        hidden = (weight @ torch.cat([r_p, r_a]) + first.bias + distances).relu()
+        hidden = (weight @ torch.cat([r_p, r_a]) + first.bias).relu()
         s_a = scorer.argument_top[-1].weight @ scorer.argument_input.linear(r_a).relu()
         s_p = of_predicate[-1].weight @ of_predicate[:-1](r_p)
         s = torch.cat([torch.ones(1), s_p + s_a + scorer.role_top[-1].weight @ hidden])
@@ -143,27 +165,41 @@ def test_xia_1_and_2_the_scores_and_their_ratio(printed_imp_hdp):
     close(batch.losses["role"], loss, rtol=1e-4, atol=1e-4)
 
 
-def test_xia_the_implicit_representation(printed_imp_hdp):
-    model, sentence = printed_imp_hdp.model, fixture("span/train.conll05")[0]
-    batch, _ = watched(printed_imp_hdp, sentence)
-    words = model.embedder(batch.tokens)
-    alpha = torch.cat(list(model.layer_mix.scalar_parameters)).softmax(0)
-    layers = model.parser_encoder.layer_outputs(words, batch.mask)
-    implicit = sum(share * layer for share, layer in zip(alpha, layers, strict=True))
-    close(model.encoder_input(batch, words), torch.cat([words, implicit], -1))
+def softmax_mix(layer_mix, layers):
+    alpha = torch.cat(list(layer_mix.scalar_parameters)).softmax(0)
+    return sum(share * layer for share, layer in zip(alpha, layers, strict=True))
+
+
+def test_xia_the_hybrids_input(printed):
+    model, sentence = printed.model, fixture("span/train.conll05")[0]
+    batch, _ = watched(printed, sentence)
+    embedded = model.embed_batch(batch)
+    words = embedded[..., : model.embedder.get_output_dim()]  # without the contextual vectors
+    explicit = model.gcn(words, batch.mask, model._trees(batch))
+    implicit = softmax_mix(model.layer_mix, model.parser_encoder.layer_outputs(words, batch.mask))
+    close(model.encoder_input(batch, embedded), torch.cat([embedded, explicit, implicit], -1))
+
+
+def test_xia_the_mix_of_an_encoders_layers(printed):
+    layer_mix = printed.model.contextual_embedder.token_embedder_pieces.layer_mix
+    layers = torch.randn(2, 3, 5)
+    assert layer_mix.scalar_parameters[0] != layer_mix.scalar_parameters[1]  # it has trained
+    close(layer_mix(layers.unbind()), softmax_mix(layer_mix, layers))
 
 
 TREES = Tree((2, 0, 2, 3), (), (0.9, 0.8, 0.7, 0.6)), Tree((2, 0, 4, 2), (), (0.5, 1, 0.4, 0.3))
 
 
 @pytest.mark.parametrize(
-    ("trees", "dense", "weighted"),
-    [(TREES[:1], False, False), (TREES[:1], True, False), (TREES, True, True)],
+    ("equation", "trees", "dense", "weighted"),
+    [(3, TREES[:1], False, False), (5, TREES[:1], True, False), (6, TREES, True, True)],
     ids=["3", "4 and 5", "6"],
 )
-def test_xia_3_to_6_the_graph_network(trees, dense, weighted):
+def test_xia_3_to_6_the_graph_network(equation, trees, dense, weighted, tmp_path):
     torch.manual_seed(0)
-    gcn = TreeGcn(5, 6, layers=3, form="paper", dense=dense, weighted=weighted).eval()
+    expression = f"srl.methods.as_printed(srl.methods.exp_hdp({{}}), {equation}).model.gcn"
+    keys = config_of(write_config(tmp_path / "gcn.jsonnet", expression))
+    gcn = TreeGcn.from_params(Params(keys | {"layers": 3}), input_dim=5).eval()
     inputs, mask = torch.randn(1, 4, 5), torch.ones(1, 4, dtype=torch.bool)
 
     def prior(u, v):

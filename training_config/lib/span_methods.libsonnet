@@ -40,12 +40,14 @@ local implicit(treebanks) = {
   },
 
   // A span method with its equations as the paper prints them.
-  as_printed(method):: method {
+  // gcn_equation: 3 is the plain graph network and 5 the dense one, both of one parser; 6 weighs several.
+  as_printed(method, gcn_equation=6):: method {
+    assert std.member([3, 5, 6], gcn_equation) : 'gcn_equation must be 3, 5 or 6',
     model+: {
       normalisation: 'ratio',
       span_scorer+: { output_bias: false },
       [if 'predicate_beam' in method.model then 'predicate_beam']+: { output_bias: false },
-      [if 'gcn' in method.model then 'gcn']+: { form: 'paper' },
+      [if 'gcn' in method.model then 'gcn']+: { form: 'paper', dense: gcn_equation > 3, weighted: gcn_equation == 6 },
       [if 'parser_encoder' in method.model then 'mix_gamma']: false,
     },
   },

@@ -17,6 +17,7 @@ import torch
 from allennlp.common import Params, push_to_hf
 from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.file_utils import cached_path
+from allennlp.common.util import import_module_and_submodules
 from allennlp.data import Token, Vocabulary
 from allennlp.data.token_indexers import (
     PretrainedTransformerIndexer,
@@ -326,3 +327,9 @@ def test_32_whole_uploads(public, archive_of, tmp_path, caplog):
     assert api().create_repo.call_args.kwargs["private"] is not public
     assert f"which is {'public' if public else 'private'}" in caplog.text
     assert Predictor.from_path(tmp_path / "uploaded").predict("Owls hunt mice.")["verbs"]
+
+
+def test_33_import_caches():
+    with mock.patch("importlib.invalidate_caches") as invalidate:
+        import_module_and_submodules("srl_plugins.scoring")
+    assert invalidate.call_count == 1

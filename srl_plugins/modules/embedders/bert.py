@@ -32,6 +32,11 @@ def is_plain_bert(config: Mapping[str, Any]) -> bool:
     )
 
 
+class _UndrawnLinear(nn.Linear):
+    def reset_parameters(self) -> None:
+        """The archive's weights replace these, and drawing them would slow each start."""
+
+
 def _group(**parts: Any) -> Any:
     group = nn.Module()
     for name, part in parts.items():
@@ -48,7 +53,7 @@ class BertEmbeddings(nn.Module):
         super().__init__()
 
         def table(rows: int, padding: int | None = None) -> nn.Embedding:
-            zeros = torch.zeros(rows, config.hidden_size)  # drawing them would slow each start
+            zeros = torch.zeros(rows, config.hidden_size)
             return nn.Embedding.from_pretrained(zeros, freeze=False, padding_idx=padding)
 
         self.word_embeddings = table(config.vocab_size, config.pad_token_id)
@@ -69,13 +74,13 @@ class BertLayer(nn.Module):
     def __init__(self, config: Any) -> None:
         super().__init__()
         dim, inner = config.hidden_size, config.intermediate_size
-        maps = {name: nn.Linear(dim, dim) for name in ("query", "key", "value")}
+        maps = {name: _UndrawnLinear(dim, dim) for name in ("query", "key", "value")}
         self.attention = _group(
             self=_group(**maps, num_attention_heads=config.num_attention_heads),
-            output=_group(dense=nn.Linear(dim, dim), LayerNorm=_norm(config)),
+            output=_group(dense=_UndrawnLinear(dim, dim), LayerNorm=_norm(config)),
         )
-        self.intermediate = _group(dense=nn.Linear(dim, inner), intermediate_act_fn=gelu)
-        self.output = _group(dense=nn.Linear(inner, dim), LayerNorm=_norm(config))
+        self.intermediate = _group(dense=_UndrawnLinear(dim, inner), intermediate_act_fn=gelu)
+        self.output = _group(dense=_UndrawnLinear(inner, dim), LayerNorm=_norm(config))
         self.dropout = nn.Dropout(config.hidden_dropout_prob)
         self._attention_dropout = config.attention_probs_dropout_prob
 

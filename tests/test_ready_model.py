@@ -29,12 +29,12 @@ def frames(record):
 
 
 def test_it_is_small_and_is_what_its_recipe_describes(monkeypatch):
-    for name in "EWT_SPAN", "FRAMES", "LESSONS", "ARCHIVE":
+    for name in "EWT_SPAN", "FRAMES", "EXAMPLES", "ARCHIVE":
         monkeypatch.delenv(f"SRL_{name}", raising=False)
     assert ready_archive("en").stat().st_size <= 30e6
     with tarfile.open(ready_archive("en")) as tar:
         stored = json.load(tar.extractfile("config.json"))
-    assert stored == config_of(ROOT / "training_config/distil/student_2.jsonnet")
+    assert stored == config_of(ROOT / "training_config/distil/student_4.jsonnet")
 
 
 def test_the_readmes_sentence(predictor):
@@ -217,8 +217,8 @@ def test_fine_tuning_on_200_sentences_learns_a_new_role(name, tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("corpus", "floors"),
     [
-        ("srl-span/en_ewt-test", {"f1": 0.845, "roleset_accuracy": 0.945, "predicate_f1": 0.962}),
-        ("srl-masc/masc-test", {"f1": 0.811, "roleset_accuracy": 0.912}),
+        ("srl-span/en_ewt-test", {"f1": 0.848, "roleset_accuracy": 0.943, "predicate_f1": 0.965}),
+        ("srl-masc/masc-test", {"f1": 0.816, "roleset_accuracy": 0.913}),
     ],
 )
 def test_its_scores(corpus, floors):

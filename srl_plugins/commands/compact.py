@@ -17,8 +17,15 @@ class Compact(SrlCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("archive", help="a model.tar.gz")
         parser.add_argument("output", type=Path, help="the new archive")
+        parser.add_argument(
+            "--average-with",
+            nargs="+",
+            default=[],
+            metavar="ARCHIVE",
+            help="other stages of the same model's training; the copy has their mean weights",
+        )
 
     def run(self, args: argparse.Namespace) -> None:
-        check_output(args.output, [args.archive])
-        compact_archive(args.archive, args.output)
+        check_output(args.output, [args.archive, *args.average_with])
+        compact_archive(args.archive, args.output, args.average_with)
         print(f"{args.output} has {args.output.stat().st_size / 1e6:.1f} MB.")

@@ -5,7 +5,9 @@ import shutil
 from dataclasses import replace
 
 import pytest
+import torch
 from allennlp.common.checks import ConfigurationError
+from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
 from srl_plugins.corpus import Argument, read_corpus
@@ -48,8 +50,16 @@ def test_the_whole_recipe(tiny_bert, tmp_path, monkeypatch):
     *_, teacher = map(stage, ["teacher_4", "teacher_5"])
     allennlp("srl-ensemble", teacher, student, "--output-file", "runs/both.tar.gz")
     allennlp("srl-teach", "runs/both.tar.gz", TEXT, "data/lessons_2")
-    *_, student = map(stage, ["student_3", "student_4"])
-    allennlp("srl-compact", student, "en.tar.gz")
+    third, last = map(stage, ["student_3", "student_4"])
+    allennlp("srl-compact", last, "en.tar.gz", "--average-with", third, student)
+    mean, *stages = (
+        load_archive(own).model.encoder.state_dict() for own in ("en.tar.gz", last, third, student)
+    )
+    for name in (name for name in mean if "bias" in name):  # these are not rounded
+        torch.testing.assert_close(mean[name], sum(own[name] for own in stages) / 3)
+        assert not mean[name].allclose(stages[0][name])
+    with pytest.raises(ConfigurationError, match="cannot be averaged"):
+        allennlp("srl-compact", last, "other.tar.gz", "--average-with", teacher)
     shutil.rmtree("data")
     inputs = {"sentence": "Voters 🎉 re-elected Noor.", "predicates": [2]}
     (verb,) = Predictor.from_path("en.tar.gz").predict_json(inputs)["verbs"]

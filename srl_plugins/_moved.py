@@ -71,7 +71,13 @@ NAMES: dict[str, dict[str, str]] = {
         "UnknownFormatError": "corpus.formats.detection",
     },
     "integrations.bulk": {"INPUT_FORMATS": "integrations.bulk_settings"},
-    "models.span.baseline": {"is_gold_span": "models.span.targets"},
+    "models.dependency.transformer": {"PAIRS_AT_A_TIME": "models.srl"},
+    "models.span.baseline": {
+        "PAIRS_AT_A_TIME": "models.srl",
+        "is_gold_span": "models.span.targets",
+    },
+    "models.trained_parser": {"predict_sentences": "models.prediction"},
+    "predictors.frames": {"predict_sentences": "models.prediction"},
 }
 # The methods of models. A subclass may override or call either name.
 METHODS = {

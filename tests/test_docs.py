@@ -17,7 +17,7 @@ from tests.runs import allennlp
 PAGES = [str(path.relative_to(ROOT)) for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]]
 # These need a corpus, a download or a file of the reader's, or take minutes.
 NOT_QUICK = re.compile(
-    r"\b(ARCHIVE|BASELINE|CONFIG|GOLD|MODEL|SRL_\w+)\b|training_config/|data/ewt|runs/(?!tiny)"
+    r"\b(ARCHIVE|BASELINE|CONFIG|GOLD|MODEL|SRL_\w+)\b|training_config/|data/(ewt|text)|runs/(?!tiny)"
     r"|srl-(bulk|experiment|prepare)|push-to-hf|allennlp serve|articles/|posts\."
     r"|inputs\.jsonl|srl-convert frames| model\.tar\.gz| dev\.conll05"
 )

@@ -128,7 +128,7 @@ def test_a_bad_row_names_its_file_line_and_cause(name, old, new, message, tmp_pa
         (b"", "empty"),
         (b"Plain prose is no corpus.\n", "none of the known formats"),
         ("caf\xe9 -\n".encode("latin-1"), "line 1: not utf-8 text.*'encoding'"),
-        (gzip.compress(b"word -\n")[:-6], "cannot be read"),
+        (gzip.compress(b"word -\n", mtime=0)[:-6], "cannot be read"),
     ],
 )
 def test_an_unreadable_file_is_refused(content, message, tmp_path):

@@ -217,7 +217,7 @@ def test_fine_tuning_on_200_sentences_learns_a_new_role(name, tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("corpus", "floors"),
     [
-        ("srl-span/en_ewt-test", {"f1": 0.848, "roleset_accuracy": 0.943, "predicate_f1": 0.965}),
+        ("srl-span/en_ewt-test", {"f1": 0.848, "roleset_accuracy": 0.945, "predicate_f1": 0.965}),
         ("srl-masc/masc-test", {"f1": 0.816, "roleset_accuracy": 0.913}),
     ],
 )

@@ -40,17 +40,18 @@ def compact_archive(
 
 
 def _mean_weights(model: Model, others: Sequence[StrPath]) -> dict[str, Tensor]:
-    stages = [model.state_dict()]
+    layout, stages = _layout(model), [model.state_dict()]
     for location in others:
-        other = load_archive(cached_path(location)).model
-        if _layout(other) != _layout(model):
+        other = load_archive(str(location)).model
+        if _layout(other) != layout:
             raise ConfigurationError(
                 f"{location} has other layers or another vocabulary, so it cannot be averaged."
             )
         stages.append(other.state_dict())
     mean = dict(stages[0])
-    for name in (name for name, tensor in stages[0].items() if tensor.is_floating_point()):
-        mean[name] = torch.stack([own[name] for own in stages]).mean(0)
+    for name, tensor in stages[0].items():
+        if tensor.is_floating_point():
+            mean[name] = torch.stack([own[name] for own in stages]).mean(0)
     return mean
 
 

@@ -1,5 +1,5 @@
 // The student learns from the ensemble of the second teacher and itself.
-// A second pass over the lessons takes less time than labelling as many new ones.
+// A second pass doubles the steps without more text to label.
 local d = (import '../lib/srl.libsonnet').distillation;
 
 (import 'student_1.jsonnet') + {

@@ -21,6 +21,7 @@ from srl_plugins.commands.common import default_device, replace_help
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus.decoding import text_lines
 from srl_plugins.dataset_readers.locations import as_configuration_error
+from srl_plugins.garbage import collector_paused
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.frames import has_failed
 from srl_plugins.predictors.resumption import unanswered
@@ -46,7 +47,8 @@ class Predict(predict.Predict):
 def run(args: argparse.Namespace) -> None:
     common_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
     _check(args)
-    predictor = load_predictor(args)
+    with collector_paused(keep=True):
+        predictor = load_predictor(args)
     if args.silent and not args.output_file:
         print("--silent without --output-file would give no output, so nothing was labelled.")
         return

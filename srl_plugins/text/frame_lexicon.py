@@ -140,7 +140,11 @@ def _alias_parts(
 ) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """(lemma, word class, particles) for each alias that is a predicate of its own."""
     for text, pos in aliases:
-        if word_class := _CLASS_OF_ALIAS.get(pos):
+        if not (word_class := _CLASS_OF_ALIAS.get(pos)):
+            continue
+        if text.isalpha() and "_" not in name:  # most are, and every start reads them all
+            yield text.lower(), word_class, ()
+        else:
             first, *rest = text.lower().replace("_", " ").split() or [text]
             lemma = spelling_key(first)
             yield lemma, word_class, tuple(rest) or particles_in_name(name, lemma)

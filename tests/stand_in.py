@@ -140,4 +140,5 @@ def stand_in():
         on_cpu = mock.patch("torch.autocast", lambda _type, *args, **k: autocast("cpu", *args, **k))
         stack.enter_context(on_cpu)
         stack.enter_context(mock.patch("torch.backends.cudnn.is_acceptable", return_value=False))
+        stack.enter_context(mock.patch("torch.accelerator.current_accelerator", return_value=None))
         yield stack.enter_context(StandIn())

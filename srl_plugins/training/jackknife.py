@@ -106,7 +106,7 @@ class Jackknife:
 
 def _folds(keys: Sequence[str], shared: Set[str], count: int) -> list[set[str]]:
     """Stretches of the corpus, so that a fold's documents are new to its parser, as dev's are."""
-    ordered = dict.fromkeys(key for key in keys if key in shared)
+    ordered = list(dict.fromkeys(key for key in keys if key in shared))
     return list(filter(None, map(set, divide(count, ordered))))
 
 

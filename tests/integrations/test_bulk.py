@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from unittest import mock
 
 import pandas
@@ -45,15 +46,42 @@ def refuse(event, args):
 sys.addaudithook(refuse)
 note(sys.orig_argv[:3])
 """
+# A cluster with room for one worker. It prints its address, and adds a node for each line read.
+CLUSTER = """import sys
+from ray._private.node import Node
+from ray.cluster_utils import Cluster
+
+Node.start_api_server = lambda node, **_: setattr(node, "_webui_url", None)
+cluster = Cluster()
+cluster.add_node(num_cpus=2, resources={"TPU": 0}, include_dashboard=False)
+print(cluster.address, flush=True)
+for _ in sys.stdin:
+    cluster.add_node(num_cpus=2, resources={"TPU": 0})
+"""
+# Ray takes a while to notice a node, so inputs are read slowly until there is a file `hurry`.
+DAWDLING = """import json, time
+
+def slowly(text, loads=json.loads, **options):
+    if text[:5] == '{"id"' and not os.path.exists(os.path.join(os.path.dirname(__file__), "hurry")):
+        time.sleep(0.05)
+    return loads(text, **options)
+
+json.loads = slowly
+"""
 
 
 @pytest.fixture
-def start(archive_of, tmp_path):
-    """Starts `srl-bulk` from `tmp_path/in` to `tmp_path/out`."""
+def environment(tmp_path):
+    """Of guarded processes."""
     (tmp_path / "site").mkdir()
     (tmp_path / "site/sitecustomize.py").write_text(GUARD)
-    environment = os.environ | S3_ENVIRONMENT | {"PYTHONPATH": str(tmp_path / "site")}
-    environment |= dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path))
+    home = dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path))
+    return os.environ | S3_ENVIRONMENT | home | {"PYTHONPATH": str(tmp_path / "site")}
+
+
+@pytest.fixture
+def start(archive_of, environment, tmp_path):
+    """Starts `srl-bulk` from `tmp_path/in` to `tmp_path/out`."""
     jobs = []
 
     def start(*options, folders=("in", "out"), **streams):
@@ -122,8 +150,7 @@ def test_each_line_comes_out_once_though_a_worker_is_killed(start, archive_of, t
     while not any(tmp_path.glob("out/*.jsonl")):
         assert job.poll() is None
         time.sleep(0.02)
-    processes = psutil.Process(job.pid).children(recursive=True)
-    next(process for process in processes if "MapWorker" in " ".join(process.cmdline())).kill()
+    workers_of(job)[0].kill()
     assert sum(len(f.read_text().splitlines()) for f in tmp_path.glob("out/*.jsonl")) < len(inputs)
     assert job.wait(300) == 0
 
@@ -131,6 +158,39 @@ def test_each_line_comes_out_once_though_a_worker_is_killed(start, archive_of, t
     assert "not JSON" in found.pop(json.dumps(f"{tmp_path}/in/c.jsonl:2"))["error"]
     assert found == predicted(archive_of("mixture"), inputs, tmp_path)
     assert (tmp_path / "out/_SUCCESS").exists()
+
+
+@pytest.mark.slow
+def test_the_pool_grows_when_a_node_joins_the_cluster(start, environment, tmp_path):
+    with (tmp_path / "site/sitecustomize.py").open("a") as site:
+        site.write(DAWDLING)
+    count = 3000
+    lines = (json.dumps({"id": n, "sentence": SENTENCES[n % len(SENTENCES)]}) for n in range(count))
+    (tmp_path / "in/a.jsonl").write_text("\n".join(lines))
+    environment |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    command = [sys.executable, "-c", CLUSTER]
+    with subprocess.Popen(command, env=environment, text=True, **pipes) as cluster:
+        job = start("--address", cluster.stdout.readline().strip(), "--shard-size", "20")
+        while not any(tmp_path.glob("out/*.jsonl")):
+            assert job.poll() is None
+            time.sleep(0.02)
+        assert len(workers_of(cluster)) == 1
+        print(file=cluster.stdin, flush=True)
+        while len(workers_of(cluster)) < 2:
+            assert job.poll() is None, "the job ended with one worker"
+            time.sleep(0.5)
+        (tmp_path / "site/hurry").touch()
+        assert job.wait(300) == 0
+    assert set(by_id(tmp_path.glob("out/*.jsonl"))) == set(map(str, range(count)))
+
+
+def workers_of(parent):
+    workers = []
+    for process in psutil.Process(parent.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            workers += [process] * ("MapWorker" in " ".join(process.cmdline()))
+    return workers
 
 
 @pytest.mark.slow

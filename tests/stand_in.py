@@ -69,14 +69,17 @@ class StandIn(TorchFunctionMode):
             return 0 if _is_marked(args[0]) else -1
         if name in _MIXES_DEVICES:
             return function(*args, **kwargs)
+        if name in ("_pack_padded_sequence", "_pad_packed_sequence"):
+            values, sizes = function(*args, **kwargs)  # the sizes stay on the host
+            return _marked(values) if _is_marked(args[0]) else values, sizes
         if name in ("to", "cuda", "cpu"):
             return self._moved(name, *args, **kwargs)
         inputs = list(_tensors((args, kwargs)))
         on_gpu = any(map(_is_marked, inputs))
         if on_gpu:
             self._check(name, args, inputs)
-        if kwargs.get("device") is not None:
-            on_gpu, kwargs["device"] = _names_cuda(kwargs["device"]), CPU
+        if kwargs.get("device") is not None and (on_gpu := _names_cuda(kwargs["device"])):
+            kwargs["device"] = CPU
         if on_gpu and name in ("tensor", "as_tensor", "new_tensor"):
             self.waits.append(_place())
         result = function(*args, **kwargs)

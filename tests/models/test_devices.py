@@ -1,6 +1,8 @@
 """Training and prediction on the stand-in for a GPU."""
 
+import json
 import math
+from contextlib import nullcontext
 from dataclasses import replace
 from unittest import mock
 
@@ -22,6 +24,7 @@ from tests.runs import (
     evaluate,
     run_metrics,
     train,
+    write_config,
 )
 from tests.stand_in import CUDA, stand_in
 
@@ -87,6 +90,30 @@ def test_a_training_pass_waits_a_few_times(method, archive_of):
         gpu.waits.clear()
         loaded.forward(sentences)["loss"].backward()
     assert len(gpu.waits) <= 5, gpu.waits
+
+
+@pytest.mark.parametrize(
+    "gpu", [stand_in, pytest.param(nullcontext, marks=pytest.mark.gpu, id="cuda")]
+)
+@pytest.mark.parametrize("kind", ["encoder", "frozen", "elmo"])
+def test_a_pretrained_encoder_trains_and_scores_as_on_the_cpu(
+    kind, gpu, tiny_bert, tiny_elmo, tmp_path
+):
+    options_file, weight_file = map(str, tiny_elmo)
+    files = json.dumps({"options_file": options_file, "weight_file": weight_file})
+    embedding = f"srl.embeddings.{kind}({json.dumps(str(tiny_bert))})"
+    if kind == "elmo":
+        embedding = f"srl.embeddings.elmo + {{ contextual+: {{ elmo+: {files} }} }}"
+    if kind != "encoder":
+        embedding = f"srl.embeddings.learned(8) + {embedding}"
+    expression = f"tiny.dependency(srl.methods.transformer, {embedding})"
+    config = write_config(tmp_path / "config.jsonnet", expression)
+    corpus, exact = corpus_of("transformer", "dev"), {"model.precision": "float32"}
+    with gpu():
+        archive = train(config, tmp_path / "run", {"trainer.num_epochs": 2}, device=0)
+        on_gpu = evaluate(archive, corpus, overrides=exact, device=0)["loss"]
+    assert math.isfinite(on_gpu)
+    assert on_gpu == pytest.approx(evaluate(archive, corpus, overrides=exact)["loss"], rel=1e-3)
 
 
 def test_a_tensor_left_on_the_cpu_fails(archive_of):

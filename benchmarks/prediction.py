@@ -23,15 +23,15 @@ from srl_plugins.modules.inference.precision import cpu_multiplies_int8, float_p
 from srl_plugins.reports.rendering import Table, percent
 
 _FLOOR_BATCH_SIZE = 32
-_EVERY = 4
 
 
 def speed(setting: Setting) -> Iterator[Table]:
+    every = _every(setting)
     cases: dict[str, Case] = {
-        "srl_bert float32": partial(srl_bert.predicting, setting, every=_EVERY)
+        "srl_bert float32": partial(srl_bert.predicting, setting, every=every)
     }
     cases["srl_bert over bert-base-uncased float32"] = partial(
-        srl_bert.predicting, setting, srl_bert.USUAL_ENCODER, 8 * _EVERY
+        srl_bert.predicting, setting, srl_bert.USUAL_ENCODER, 8 * every
     )
     for precision in _native_precisions(setting):
         cases[f"encoder {precision}"] = partial(_bare_encoder, setting, precision)
@@ -39,9 +39,9 @@ def speed(setting: Setting) -> Iterator[Table]:
             cases[f"packed_encoder {precision}"] = partial(_bare_encoder, setting, precision, True)
         for model in setting.models:
             archive = setting.archive(model)
-            cases[f"{model} {precision}"] = partial(predicting, setting, archive, precision, _EVERY)
+            cases[f"{model} {precision}"] = partial(predicting, setting, archive, precision, every)
         cases[f"{READY}, finding predicates {precision}"] = partial(
-            predicting, setting, setting.archive(READY), precision, _EVERY, finds_predicates=True
+            predicting, setting, setting.archive(READY), precision, every, finds_predicates=True
         )
     found = interleaved("Prediction", cases)
     rows = []
@@ -85,7 +85,7 @@ def _bare_encoder(setting: Setting, precision: str, packed: bool = False) -> Ite
         model = torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})
     else:
         model = model.to(getattr(torch, precision))
-    texts = [item["sentence"] for item in raw_inputs(setting, "test")[::_EVERY]]
+    texts = [item["sentence"] for item in raw_inputs(setting, "test")[:: _every(setting)]]
     batches = [
         tokenizer.pad({"input_ids": some}, return_tensors="pt").to(setting.device)
         for some in chunked(sorted(tokenizer(texts)["input_ids"], key=len), _FLOOR_BATCH_SIZE)
@@ -119,6 +119,11 @@ def _dev_scores(setting: Setting, model: str) -> Iterator[Figures]:
         found = predict_sentences(archive.model.eval(), archive.dataset_reader, gold, precision)
         scores[precision] = analysis.score(gold, filter(None, found))["arguments"]["f1"]
     yield scores
+
+
+def _every(setting: Setting) -> int:
+    """A CPU labels every fourth sentence, and a GPU all."""
+    return 4 if setting.cuda_device < 0 else 1
 
 
 def _precisions(setting: Setting) -> list[str]:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from benchmarks import gpu_report
+from benchmarks import gpu_rates
 from tests.data import FIXTURES, ROOT
 from tests.stand_in import stand_in
 
@@ -37,10 +37,10 @@ def test_training_and_labelling_need_nothing_that_windows_lacks(tmp_path):
 
 
 def test_the_gpu_benchmark_runs_on_the_stand_in(monkeypatch):
-    small = gpu_report.BertConfig(hidden_size=12, intermediate_size=12, num_hidden_layers=1)
-    monkeypatch.setattr(gpu_report, "BertConfig", lambda: small)
-    monkeypatch.setattr(gpu_report, "ROUNDS", 1)
+    small = gpu_rates.BertConfig(hidden_size=12, intermediate_size=12, num_hidden_layers=1)
+    monkeypatch.setattr(gpu_rates, "BertConfig", lambda: small)
+    monkeypatch.setattr(gpu_rates, "ROUNDS", 1)
     with stand_in() as gpu:
-        table = gpu_report.rates(0, count=2)
+        table = gpu_rates.rates(0, gpu_rates.fixture_texts()[:2], processes=1)
     assert gpu.uploads
     assert [row[0] for row in table.rows] == ["float32", "bfloat16"]

@@ -13,6 +13,7 @@ from allennlp.data import Token, Vocabulary
 from allennlp.models import load_archive
 from more_itertools import chunked
 from tqdm import tqdm
+from transformers import AutoTokenizer
 
 from benchmarks.rounds import Figures, seconds
 from benchmarks.setting import ALLENNLP, Setting
@@ -26,13 +27,13 @@ from srl_plugins.reports.rendering import Table, percent
 BATCH_SIZES = (16, 32, 64, 128)
 USUAL_ENCODER = "google-bert/bert-base-uncased"
 
-_EPOCHS = 5
+_EPOCHS = 3
 
 
 def training_config(setting: Setting, sentences: list[Sentence], folder: Path) -> dict[str, Any]:
     convert(sentences, folder / "train.gold_conll", "conll2012")
     return {
-        "dataset_reader": {"type": "srl", "bert_model_name": setting.encoder},
+        "dataset_reader": {"type": "srl", "bert_model_name": _tokenizer(setting, setting.encoder)},
         "train_data_path": str(folder),
         "model": {"type": "srl_bert", "bert_model": setting.encoder, "embedding_dropout": 0.1},
         "data_loader": {"batch_sampler": {"type": "bucket", "batch_size": 32}},
@@ -55,7 +56,7 @@ def predicting(setting: Setting, encoder: str | None = None, every: int = 1) -> 
     encoder = encoder or setting.encoder
     roles = {piece.role for s in sentences for f in s.labelled_frames for piece in f.pieces}
     tags = ["O", *(f"{part}-{role}" for role in sorted(roles) for part in "BI")]
-    reader = SrlReader(bert_model_name=encoder)
+    reader = SrlReader(bert_model_name=_tokenizer(setting, encoder))
     model = SrlBert(Vocabulary(tokens_to_add={"labels": tags}), encoder)
     model.to(setting.device).eval()
 
@@ -77,7 +78,7 @@ def predicting(setting: Setting, encoder: str | None = None, every: int = 1) -> 
 
 
 def scores(setting: Setting) -> Iterator[Table]:
-    """Trains it on EWT first, which takes hours on a CPU and resumes. `SRL_MASC` adds MASC."""
+    """Trains it on EWT first, which is slow on a CPU and resumes. `SRL_MASC` adds MASC."""
     archive = load_archive(_trained(setting), cuda_device=setting.cuda_device)
     corpora = {"EWT": setting.sentences(spans=True, split="test")}
     if masc := os.environ.get("SRL_MASC"):
@@ -90,6 +91,15 @@ def scores(setting: Setting) -> Iterator[Table]:
     yield Table("srl_bert on the test sets, with given predicates", ["", "P", "R", "F1"], rows)
 
 
+def _tokenizer(setting: Setting, encoder: str) -> str:
+    """Its reader lowers words only if this name says `uncased`. Else each capital gives [UNK]."""
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    if "uncased" in encoder or not tokenizer.do_lower_case:
+        return encoder
+    tokenizer.save_pretrained(folder := setting.scratch / "uncased")
+    return str(folder)
+
+
 def _trained(setting: Setting) -> Path:
     folder = setting.folder / "srl_bert"
     if not (archive := folder / "model.tar.gz").exists():
@@ -97,7 +107,7 @@ def _trained(setting: Setting) -> Path:
         config = training_config(setting, setting.sentences(spans=True, split="train"), data)
         config["trainer"] |= {
             "num_epochs": _EPOCHS,
-            "optimizer": {"type": "huggingface_adamw", "lr": 2e-4},  # that of our recipes
+            "optimizer": {"type": "srl_fused_adamw", "lr": 2e-4},  # that of our recipes
             "learning_rate_scheduler": {"type": "slanted_triangular"},
             "cuda_device": setting.cuda_device,
         }

@@ -19,8 +19,6 @@ from srl_plugins.structures.spans import Spans, beam_sizes, top_items
 from srl_plugins.structures.transfers import constant
 
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 8, 12, 16, 32)
-# A GPU takes longer to be given a few kernels for each width than to score this many spans.
-_GPU_SPANS_AT_ONCE = 250_000
 
 
 @dataclass(frozen=True)
@@ -87,8 +85,7 @@ class SpanScorer(nn.Module, FromParams):
         """Every span up to the greatest width, and its s_a (batch, S) in float32."""
         width = mask.size(1) if self._any_width else self._max_width
         spans = Spans.up_to_width(width, mask)
-        at_once = not states.is_cpu and spans.mask.numel() <= _GPU_SPANS_AT_ONCE
-        if at_once or self.training or self.vectors.attention is not None:
+        if self.training or self.vectors.attention is not None:
             hidden = self.argument_input(states, spans, *self.vectors(states, spans))
             return spans, self.argument_top(hidden).squeeze(-1).float()
         rows = torch.arange(width, device=mask.device).clamp(max=self._max_width - 1)

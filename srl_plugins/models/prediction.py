@@ -98,7 +98,8 @@ class _Job:
 
     def finished(self, batches: list[list[int]]) -> Iterator[tuple[list[int], Sequence[Result]]]:
         if self.is_on_cpu:
-            batches = batches[::-1]  # the quick ones come last, so that the lanes end together
+            # The quick ones come last, so that the lanes end together.
+            batches = sorted(batches, key=lambda rows: -sum(self.indexed.lengths[r] for r in rows))
             yield from zip(batches, map_in_lanes(self._results, batches), strict=True)
             return
         done = None

@@ -162,19 +162,27 @@ class PretrainedEncoder(TokenEmbedder):
         ids, attended, inputs = in_windows(piece_ids), in_windows(positions.clamp(max=1)), None
         if self.shapes is not None and shapes is not None:
             inputs = self.transformer.get_input_embeddings()(ids) + self.shapes(in_windows(shapes))
-        states = self._encode(ids, attended, inputs).flatten(0, 1).float()
 
         rows = torch.arange(batch, device=ids.device).unsqueeze(1)
-        owners = in_windows((rows * words + word_numbers) * (word_numbers > 0)).flatten()
-        return _pooled(states, owners, batch * words, self._pooling).view(batch, words, -1)
+        owners = in_windows((rows * words + word_numbers) * (word_numbers > 0))
+        states = self._encode(ids, attended, inputs, owners).flatten(0, 1).float()
+        return _pooled(states, owners.flatten(), batch * words, self._pooling).view(
+            batch, words, -1
+        )
 
-    def _encode(self, ids: Tensor, attended: Tensor, inputs: Tensor | None = None) -> Tensor:
+    def _encode(
+        self, ids: Tensor, attended: Tensor, inputs: Tensor | None, owners: Tensor
+    ) -> Tensor:
+        """Only the pieces that their `owners`, the words, will pool are sure to get vectors."""
         precision = current_precision()
         learns = self._fine_tune and (self.training or torch.is_grad_enabled())
         if self.has_int8 and ids.is_cpu and precision != "float32" and not learns:
             if precision not in self._packed:
                 self._packed[precision] = PackedBert(self.transformer, precision)
-            return self._packed[precision](ids, attended, self._layers, inputs)
+            pooled = owners > 0
+            if self._pooling == "first":
+                pooled[:, 1:] &= owners.diff() != 0
+            return self._packed[precision](ids, attended, self._layers, inputs, pooled)
         mixed = self._layers > 1
         options = {"attention_mask": attended, "output_hidden_states": mixed}
         if inputs is None:

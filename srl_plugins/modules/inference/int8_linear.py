@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 from srl_plugins.modules.inference.precision import int8_instructions
 from srl_plugins.structures.quantization import quantize_rows, row_scales
@@ -48,10 +47,10 @@ class Avx2Linear:
         self._bias = bias
 
     def __call__(self, inputs: Tensor) -> Tensor:
-        scales = row_scales(inputs)
+        scales, (rows, dim) = row_scales(inputs), inputs.shape
+        values = torch.empty(rows + -rows % _ROW_MULTIPLE, dim, dtype=torch.uint8)
         # The cast rounds down, so a half is added. Through 16 bits it is four times as fast.
-        rows, values = len(inputs), (inputs / scales).add_(_UNSIGNED_ZERO + 0.5).short().byte()
-        values = pad(values, (0, 0, 0, -rows % _ROW_MULTIPLE))
+        values[:rows] = (inputs / scales).add_(_UNSIGNED_ZERO + 0.5).short()
         products = torch.ops.onednn.qlinear_pointwise(
             values, 1.0, _UNSIGNED_ZERO, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
         )[:rows]

@@ -16,6 +16,8 @@ from srl_plugins.structures.quantization import quantize_rows  # noqa: F401 (pub
 BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.
 _PIECES_PER_THREAD = 256
+# oneDNN's AVX2 product rearranges the weights on every call, which costs more than that.
+_AVX2_PIECES_PER_THREAD = 2048
 
 
 def is_bert(config: Any) -> bool:
@@ -43,8 +45,13 @@ class PackedLayer:
         self._activation = layer.intermediate.intermediate_act_fn
         self._norm = layer.output.LayerNorm
 
-    def __call__(self, states: Tensor, runs: list[tuple[int, int]]) -> Tensor:
-        """(pieces, dim) -> the same. `runs` lists (count, length) for the windows, in order."""
+    def __call__(
+        self, states: Tensor, runs: list[tuple[int, int]], rows: Tensor | None = None
+    ) -> Tensor:
+        """(pieces, dim) -> the same, or only those `rows`.
+
+        `runs` lists (count, length) for the windows, in order.
+        """
         sizes = [count * length for count, length in runs]
         attended = torch.empty_like(states)
         parts = zip(self._attention_input(states).split(sizes), attended.split(sizes), strict=True)
@@ -52,6 +59,8 @@ class PackedLayer:
             query, key, value = inputs.view(*shape, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
             by_head = outputs.view(*shape, self._heads, -1).transpose(1, 2)
             by_head.copy_(scaled_dot_product_attention(query, key, value))
+        if rows is not None:
+            attended, states = attended.index_select(0, rows), states.index_select(0, rows)
         states = self._attention_norm(self._attention_output(attended).add_(states))
         return self._norm(self._narrow(self._activation(self._widen(states))).add_(states))
 
@@ -67,15 +76,23 @@ class PackedBert:
         self._embeddings = transformer.embeddings
         self._layers = [PackedLayer(layer, precision) for layer in transformer.encoder.layer]
         self._dtype = torch.float32 if precision == "int8" else torch.bfloat16
+        uses_avx2 = precision == "int8" and int8_instructions() == "avx2"
+        self._pieces_per_thread = _AVX2_PIECES_PER_THREAD if uses_avx2 else _PIECES_PER_THREAD
 
     @torch.no_grad()
     @torch.autocast("cpu", enabled=False)
     def __call__(
-        self, ids: Tensor, attended: Tensor, last_layers: int = 1, inputs: Tensor | None = None
+        self,
+        ids: Tensor,
+        attended: Tensor,
+        last_layers: int = 1,
+        inputs: Tensor | None = None,
+        wanted: Tensor | None = None,
     ) -> Tensor:
         """Two (windows, pieces), padded at the end -> (windows, pieces, last_layers * dim).
 
-        `inputs`, (windows, pieces, dim), replace the vectors that the ids would look up.
+        `inputs`, (windows, pieces, dim), replace the vectors that the ids would look up. Pieces that
+        `wanted`, (windows, pieces), does not mark get zeros, and skip most of the last layer.
         """
         embedded = (
             self._embeddings(ids) if inputs is None else self._embeddings(inputs_embeds=inputs)
@@ -84,14 +101,20 @@ class PackedBert:
         padded = embedded.new_zeros(ids.numel(), last_layers * embedded.size(1))
         lengths = attended.sum(1).tolist()
         order = sorted(range(len(lengths)), key=lengths.__getitem__)
-        budget = _PIECES_PER_THREAD * torch.get_num_threads()
+        wanted = (attended if wanted is None else wanted).flatten()
+        budget = self._pieces_per_thread * torch.get_num_threads()
         for group in group_under_budget(order, lengths, budget):
             runs = [(len(list(run)), size) for size, run in groupby(group, lengths.__getitem__)]
             windows = torch.tensor(group)
             row, column = attended[windows].nonzero(as_tuple=True)
             places = windows[row] * ids.size(1) + column
             outputs = [embedded.index_select(0, places)]
-            for layer in self._layers:
+            for layer in self._layers[:-1]:
                 outputs = [*outputs, layer(outputs[-1], runs)][-last_layers:]
-            padded.index_copy_(0, places, torch.cat(outputs, dim=1))
+            (rows,) = wanted[places].nonzero(as_tuple=True)
+            earlier = [
+                own.index_select(0, rows) for own in outputs[len(outputs) + 1 - last_layers :]
+            ]
+            last = self._layers[-1](outputs[-1], runs, rows)
+            padded.index_copy_(0, places[rows], torch.cat([*earlier, last], dim=1))
         return padded.unflatten(0, ids.shape)

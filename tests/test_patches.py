@@ -333,3 +333,21 @@ def test_33_import_caches():
     with mock.patch("importlib.invalidate_caches") as invalidate:
         import_module_and_submodules("srl_plugins.scoring")
     assert invalidate.call_count == 1
+
+
+def test_34_lazy_h5py(imported_to_predict):
+    assert "h5py" not in imported_to_predict
+
+
+@pytest.mark.parametrize("damage", ["cut short", "overwritten", "plain text"])
+def test_35_fast_unpacking(damage, archive_of, tmp_path):
+    whole = archive_of("mixture").read_bytes()
+    start = whole.index(0, 10) + 1  # after the header, which ends with the file's name
+    content = {
+        "cut short": whole[: len(whole) // 2],
+        "overwritten": whole[:start] + b"\xff" * 64 + whole[start + 64 :],
+        "plain text": b"Not found",
+    }
+    (tmp_path / "model.tar.gz").write_bytes(content[damage])
+    with pytest.raises(ConfigurationError, match="truncated, damaged or no model archive"):
+        load_archive(tmp_path / "model.tar.gz")

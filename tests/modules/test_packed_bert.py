@@ -3,6 +3,7 @@ import torch
 from transformers import AutoModel, BertConfig, RobertaConfig
 
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
+from srl_plugins.modules.inference import packed_bert
 from srl_plugins.modules.inference.packed_bert import PackedBert
 from srl_plugins.modules.inference.precision import computing_in
 
@@ -17,7 +18,8 @@ def windows(lengths):
 
 @pytest.mark.parametrize("precision", ["bfloat16", "int8"])
 @pytest.mark.parametrize("family", [BertConfig, RobertaConfig])
-def test_it_computes_what_transformers_does(family, precision):
+def test_it_computes_what_transformers_does(family, precision, monkeypatch):
+    monkeypatch.setattr(packed_bert, "_AVX2_PIECES_PER_THREAD", 64)  # several groups
     torch.manual_seed(0)
     model = AutoModel.from_config(
         family(num_hidden_layers=3, initializer_range=0.2, **SIZES)
@@ -30,6 +32,31 @@ def test_it_computes_what_transformers_does(family, precision):
     expected = torch.cat(states[-2:], dim=-1)[attended.bool()]
     found = PackedBert(model, precision)(ids, attended, last_layers=2)[attended.bool()]
     assert ((found - expected).norm(dim=1) / expected.norm(dim=1)).max() < 0.1
+
+
+@pytest.mark.parametrize("last_layers", [1, 2, 3])
+def test_unwanted_pieces_get_zeros_and_change_no_others(last_layers):
+    torch.manual_seed(0)
+    packed = PackedBert(
+        AutoModel.from_config(BertConfig(num_hidden_layers=2, **SIZES)).eval(), "int8"
+    )
+    ids, attended = windows([7, 1, 30, 7])
+    wanted = ids % 2 == 1
+    expected = packed(ids, attended, last_layers) * wanted.unsqueeze(-1)
+    assert expected.size(-1) == last_layers * SIZES["hidden_size"]
+    assert torch.equal(packed(ids, attended, last_layers, wanted=wanted), expected)
+
+
+@pytest.mark.parametrize("pooling", ["first", "mean"])
+def test_every_piece_that_is_pooled_gets_its_vector(pooling, tiny_bert):
+    encoder = PretrainedEncoder(str(tiny_bert), pooling=pooling).eval()
+    two_windows = [[2, 5, 6, 7, 3, 2, 8, 9, 3], [1, 2, 3, 4, 5, 1, 2, 3, 4]]
+    inputs = torch.tensor([*two_windows, [0, 1, 1, 2, 0, 0, 2, 3, 0]]).unsqueeze(1)
+    with torch.no_grad():
+        expected = encoder(*inputs)
+        with computing_in("int8", CPU):
+            found = encoder(*inputs)
+    assert ((found - expected).norm(dim=-1) / expected.norm(dim=-1)).max() < 0.1
 
 
 @pytest.mark.parametrize("change", ["training", "loading"])

@@ -36,7 +36,7 @@ def rates(cuda_device: int, texts: list[str], processes: int) -> Table:
     for precision, count in tqdm(cases, "GPU benchmark"):
         measure = partial(_measured, cuda_device, precision, texts)
         alone, larger, latencies = zip(*_together(measure, count), strict=True)
-        one = f"{1000 * latencies[0]:.1f}" if count == 1 else ""
+        one = "" if latencies[0] is None else f"{1000 * latencies[0]:.1f}"
         figures = (f"{count * len(texts) / _round_seconds(own):.0f}" for own in (alone, larger))
         rows.append([precision, str(count), *figures, one])
     words = sum(len(text.split()) for text in texts) / len(texts)
@@ -69,7 +69,7 @@ def _round_seconds(by_process: tuple[list[Interval], ...]) -> float:
 
 def _measured(
     cuda_device: int, precision: str, texts: list[str], start: Barrier
-) -> tuple[list[Interval], list[Interval], float]:
+) -> tuple[list[Interval], list[Interval], float | None]:
     srl = srl_plugins.load(cuda_device=cuda_device, precision=precision)
 
     def label() -> Interval:
@@ -82,7 +82,8 @@ def _measured(
     _warm_up, *alone = (label() for _ in range(1 + ROUNDS))
     with _base_size_work(srl.predictor._model):
         _warm_up, *larger = (label() for _ in range(1 + ROUNDS))
-    start.wait()
+    if start.parties > 1:  # one sentence is timed with the GPU to itself
+        return alone, larger, None
     return alone, larger, median(seconds(partial(srl, text)) for text in texts[:50])
 
 

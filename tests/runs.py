@@ -158,3 +158,8 @@ def srl_eval(gold, system):
         pytest.skip("srl-eval.pl needs Perl")
     rows = re.findall(r"(?m)^ *(\S+) +(\d+) +(\d+) +(\d+) +[\d.]+ +[\d.]+ +[\d.]+$", table)
     return {name: tuple(map(int, counts)) for name, *counts in rows if name != "V"}
+
+
+def most_waits(method):
+    """For a GPU, in a batch of predictions. ExpHDP's two parsers add one each."""
+    return 5 if method in ("exp_hdp", "hybrid_hdp") else 3

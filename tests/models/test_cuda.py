@@ -17,6 +17,7 @@ from tests.runs import (
     Loaded,
     assert_same_predictions,
     corpus_of,
+    most_waits,
 )
 
 pytestmark = pytest.mark.gpu
@@ -42,7 +43,7 @@ def test_float32_gives_the_cpus_labels_in_few_waits(method, archive_of):
         finally:
             torch.cuda.set_sync_debug_mode("default")
     waits = [f"{w.filename}:{w.lineno}" for w in caught if "called a synchro" in str(w.message)]
-    assert 1 <= len(waits) <= (5 if method in ("exp_hdp", "hybrid_hdp") else 3), waits
+    assert 1 <= len(waits) <= most_waits(method), waits
 
 
 def test_the_ready_model_in_bfloat16_agrees_with_float32(archive_of):

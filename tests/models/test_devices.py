@@ -22,6 +22,7 @@ from tests.runs import (
     assert_same_predictions,
     corpus_of,
     evaluate,
+    most_waits,
     run_metrics,
     train,
     write_config,
@@ -61,7 +62,7 @@ def test_a_batch_gets_the_cpus_labels_in_few_waits(method, given, archive_of):
         gpu.waits.clear()
         loaded.predict(sentences)
     assert any(frame.arguments for sentence in expected for frame in sentence.frames)
-    assert 1 <= len(gpu.waits) <= (5 if method in ("exp_hdp", "hybrid_hdp") else 3), gpu.waits
+    assert 1 <= len(gpu.waits) <= most_waits(method), gpu.waits
 
 
 def test_the_ready_model_makes_five_copies_for_a_batch():

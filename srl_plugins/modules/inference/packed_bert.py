@@ -91,8 +91,8 @@ class PackedBert:
     ) -> Tensor:
         """Two (windows, pieces), padded at the end -> (windows, pieces, last_layers * dim).
 
-        `inputs`, (windows, pieces, dim), replace the vectors that the ids would look up. Pieces that
-        `wanted`, (windows, pieces), does not mark get zeros, and skip most of the last layer.
+        `inputs`, (windows, pieces, dim), replace the vectors that the ids would look up.
+        Pieces that `wanted`, (windows, pieces), leaves out skip most of the last layer: they get 0.
         """
         embedded = (
             self._embeddings(ids) if inputs is None else self._embeddings(inputs_embeds=inputs)

@@ -27,7 +27,7 @@ from srl_plugins.reports.rendering import Table, percent
 BATCH_SIZES = (16, 32, 64, 128)
 USUAL_ENCODER = "google-bert/bert-base-uncased"
 
-_EPOCHS = 3
+_EPOCHS = 5
 
 
 def training_config(setting: Setting, sentences: list[Sentence], folder: Path) -> dict[str, Any]:

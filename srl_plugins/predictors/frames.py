@@ -136,12 +136,16 @@ class FramesPredictor(Predictor):
 
     def label_passages(self, passages: Sequence[Passage]) -> list[JsonDict]:
         """The second step: a record for each sentence. They may come from any number of inputs."""
-        sentences = [passage.sentence for passage in passages]
+        rows = [row for row, own in enumerate(passages) if _may_have_frames(own.sentence)]
+        sentences = [passages[row].sentence for row in rows]
         results = predict_unordered(
             self._srl_model, self._reader, sentences, self._precision, self._max_wordpieces
         )
-        records = {row: self._sentence_record(passages[row], own) for row, own in results}
-        return [records[row] for row in range(len(passages))]
+        records = {rows[at]: self._sentence_record(passages[rows[at]], own) for at, own in results}
+        return [
+            records.get(row) or self._sentence_record(passage, passage.sentence)
+            for row, passage in enumerate(passages)
+        ]
 
     def joined(self, inputs: Any, sentences: list[JsonDict]) -> JsonDict:
         """The third step: an input's record, from those of its sentences."""
@@ -199,6 +203,11 @@ class FramesPredictor(Predictor):
             return self.joined(inputs, sentences)
         except InputError as error:
             return error_record(inputs, error)
+
+
+def _may_have_frames(sentence: Sentence) -> bool:
+    """Not if its predicates are given, and there are none."""
+    return sentence.frames != () or bool(sentence.outside_frames)
 
 
 def _echoed_id(inputs: Any) -> JsonDict:

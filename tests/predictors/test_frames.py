@@ -104,6 +104,18 @@ def test_predicates_are_those_that_the_corpus_marks(text, verbs, predictor_of):
     assert [verb["verb"] for verb in predictor_of("mixture").predict(text)["verbs"]] == verbs
 
 
+def test_a_sentence_that_is_given_no_predicates_skips_the_model(predictor):
+    bare, model = {"sentence": "Good night!", "predicates": []}, predictor._model
+    with mock.patch.object(model, "predict", wraps=model.predict) as predict:
+        records = predictor.predict_batch_json([bare, OWLS, bare])
+    assert [s.words for call in predict.call_args_list for s in call.args[1]] == [
+        ("Owls", "hunt", "mice", ".")
+    ]
+    place = {"text": "Good night!", "char_start": 0, "char_end": 11}
+    skipped = {"words": ["Good", "night", "!"], "verbs": [], **place}
+    assert records == [skipped, predictor.predict_json(OWLS), skipped]
+
+
 def test_given_tokens_and_predicates_are_kept(predictor):
     tokens = ["New York", "ca", "n't", "sleep"]
     record = predictor.predict_json({"id": [1, None], "tokens": tokens, "predicates": [3]})

@@ -9,7 +9,7 @@ from importlib import import_module, metadata
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from srl_plugins import _moved, threads
+from srl_plugins import _moved, garbage, threads
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.inputs import InputError
@@ -42,9 +42,9 @@ def load(
 
     `options` are those of the predictor `srl_frames`, such as `verbs_only` and `precision`.
     """
-    return import_module("srl_plugins.predictors").Labeller.from_path(
-        archive, cuda_device, **options
-    )
+    with garbage.collector_paused():
+        predictors = import_module("srl_plugins.predictors")
+        return predictors.Labeller.from_path(archive, cuda_device, **options)
 
 
 def __getattr__(name: str) -> Any:

@@ -63,7 +63,7 @@ class ArchivedModel(Model):
         )
         try:
             weights = torch.load(weights_file, map_location="cpu", weights_only=True)
-            torch.nn.Module.load_state_dict(model, expand_weights(weights))
+            torch.nn.Module.load_state_dict(model, expand_weights(weights, model.state_dict()))
         except (RuntimeError, OSError, EOFError, KeyError, pickle.UnpicklingError) as error:
             raise ConfigurationError(f"The weights do not load into the model. {error}") from error
         return model.cuda(cuda_device) if cuda_device >= 0 else model

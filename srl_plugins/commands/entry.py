@@ -3,9 +3,10 @@
 import logging
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
-from srl_plugins.garbage import collect_seldom
+from srl_plugins.garbage import collect_seldom, collector_paused
 from srl_plugins.reports.rendering import printable
 
 _INTERRUPTED_STATUS = 130
@@ -23,11 +24,12 @@ def prepare_process() -> None:
     if as_module or Path(*sys.argv[:1]).stem == "allennlp":
         collect_seldom()
         os.environ.setdefault("TQDM_DELAY", "2")  # quick steps need no progress bar
+        with collector_paused(keep=True):
+            import_module("torch")
 
 
 def main() -> None:
     """`ALLENNLP_LOG_LEVEL=INFO` shows everything that is logged; `ALLENNLP_DEBUG=1`, tracebacks."""
-    from allennlp.commands import main as run_command
     from allennlp.common.checks import ConfigurationError
     from allennlp.common.util import SigTermReceived, install_sigterm_handler
 
@@ -40,7 +42,7 @@ def main() -> None:
         _quieten()
     install_sigterm_handler()
     try:
-        run_command(prog="allennlp")
+        _run_command()
     except (KeyboardInterrupt, SigTermReceived):
         print("allennlp: interrupted", file=sys.stderr)
         sys.exit(_INTERRUPTED_STATUS)
@@ -48,6 +50,15 @@ def main() -> None:
         if debugging:
             raise
         sys.exit(f"allennlp: error: {printable(str(error))}")
+
+
+def _run_command() -> None:
+    with collector_paused(keep=True):
+        from allennlp.commands import main as run
+        from allennlp.common.util import import_module_and_submodules
+
+        import_module_and_submodules("srl_plugins")
+    run(prog="allennlp")
 
 
 def _quieten() -> None:

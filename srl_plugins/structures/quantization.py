@@ -35,10 +35,18 @@ def compact_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     return compact
 
 
-def expand_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """Undoes `compact_weights`, and leaves other weights as they are."""
+def expand_weights(
+    weights: Mapping[str, Tensor], into: Mapping[str, Tensor] | None = None
+) -> dict[str, Tensor]:
+    """Undoes `compact_weights`, and leaves other weights as they are.
+
+    A tensor of `into` with the same name and shape is overwritten, which saves a copy.
+    """
     expanded = {name: tensor for name, tensor in weights.items() if not name.endswith(_SCALES)}
     for name, tensor in expanded.items():
         if tensor.dtype == torch.int8:
-            expanded[name] = tensor.float().mul_(weights[name + _SCALES])
+            target = (into or {}).get(name)
+            if target is None or target.shape != tensor.shape:
+                target = torch.empty(tensor.shape)
+            expanded[name] = target.copy_(tensor).mul_(weights[name + _SCALES])
     return expanded

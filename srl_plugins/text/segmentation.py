@@ -9,6 +9,7 @@ from typing import Any
 from srl_plugins.text import english
 from srl_plugins.text.conventions import ODD_APOSTROPHE, STRAIGHT_QUOTES
 from srl_plugins.text.sentences import Span, is_leading_abbreviation, split_sentences
+from srl_plugins.text.spacy_import import import_spacy
 from srl_plugins.text.word_shapes import EMOJI
 
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
@@ -94,20 +95,18 @@ class Segmenter:
 
     def _spacy(self) -> Any:
         if self._tokenizer is None or len(self._tokenizer.vocab) > _REMEMBERED_WORDS:
-            import spacy
-
-            chinese = self._language == "zh"
+            spacy, chinese = import_spacy(), self._language == "zh"
             config = {"nlp": {"tokenizer": {"segmenter": "jieba"}}} if chinese else {}
+            # A language's own vocabulary finds each word's shape, prefix and so on, which is slow.
+            bare = spacy.vocab.Vocab()
             try:
-                self._tokenizer = spacy.blank(self._language, config=config).tokenizer
+                self._tokenizer = spacy.blank(self._language, vocab=bare, config=config).tokenizer
             except ImportError as error:
                 remedy = "Run 'pip install jieba'" if chinese else f"{error} Install what it lacks"
                 raise SegmentationError(
                     f"Raw text in the language {self._language!r} cannot be split into words. "
                     f"{remedy}, or give 'tokens'."
                 ) from error
-            # A new word's shape, prefix and so on take longer to find than its bounds.
-            self._tokenizer.vocab.lex_attr_getters = {}
         return self._tokenizer
 
 

@@ -16,11 +16,13 @@ from tqdm import tqdm
 
 import srl_plugins
 from benchmarks.inputs import raw_inputs
-from benchmarks.rounds import ROUNDS, seconds
+from benchmarks.rounds import seconds
 from benchmarks.setting import ALLENNLP, READY, Setting
 from srl_plugins.reports.rendering import Table
 
 _ONE_SENTENCE = [{"sentence": "The baker sold warm bread to a sailor."}]
+# One start may take a third longer than the next.
+_START_ROUNDS = 9
 _SHORT_STREAM = 4000
 _SAMPLING_SECONDS = 0.02
 
@@ -34,10 +36,10 @@ def start_up(setting: Setting) -> Iterator[Table]:
         commands["the other installation"] = [setting.other_command, "predict", READY, *arguments]
     rounds = [
         {name: run_command(command)[0] for name, command in commands.items()}
-        for _ in tqdm(range(ROUNDS), "Start-up")
+        for _ in tqdm(range(_START_ROUNDS), "Start-up")
     ]
     times = {name: median(own[name] for own in rounds) for name in commands}
-    rows = [[name, f"{own:.1f}", f"{own / times[floor]:.2f}"] for name, own in times.items()]
+    rows = [[name, f"{own:.2f}", f"{own / times[floor]:.2f}"] for name, own in times.items()]
     yield Table("allennlp predict on one sentence", ["", "seconds", "×"], rows)
 
 

@@ -351,3 +351,16 @@ def test_35_fast_unpacking(damage, archive_of, tmp_path):
     (tmp_path / "model.tar.gz").write_bytes(content[damage])
     with pytest.raises(ConfigurationError, match="truncated, damaged or no model archive"):
         load_archive(tmp_path / "model.tar.gz")
+
+
+def test_36_working_folder(tmp_path):
+    for name in "analysis", "server", "checklist", "simplemma":
+        (tmp_path / f"{name}.py").write_text(f"raise SystemExit('{name}.py was run')")
+    (tmp_path / "mine.py").write_text("import my_helper")
+    (tmp_path / "my_helper.py").write_text("print('included')")
+    (tmp_path / "in.jsonl").write_text(LINE)
+    script = shutil.which("allennlp", path=Path(sys.executable).parent)
+    command = [script, "predict", "srl://en", "in.jsonl", "--include-package", "mine"]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert printed.startswith("included")
+    assert "hunt.01" in printed

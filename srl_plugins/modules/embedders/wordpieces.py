@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, Optional, cast
@@ -93,7 +94,6 @@ class WordpieceIndexer(TokenIndexer):
         super().__init__()
         self._letter_case, self._hide_emoji = letter_case, hide_emoji
         self._tokenizer, settings = _stored_tokenizer(model_name, serialization_dir)
-        self._tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is text
         added = self._tokenizer.get_added_tokens_decoder()
         self._specials = {index: token.content for index, token in added.items() if token.special}
         self._space = self._tokenizer.token_to_id("▁") if skip_spaces else None
@@ -182,7 +182,15 @@ def _stored_tokenizer(
     name = asset_name("tokenizer", model_name)
     with stored_files(serialization_dir, name, lambda to: _store(model_name, to)) as folder:
         settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
-        return Tokenizer.from_file(str(folder / "tokenizer.json")), settings
+        return _parsed((folder / "tokenizer.json").read_bytes()), settings
+
+
+@lru_cache(maxsize=1)
+def _parsed(content: bytes) -> Any:
+    """An archive's model and each of its readers ask for the same tokenizer, and share it."""
+    tokenizer = Tokenizer.from_buffer(content)
+    tokenizer.encode_special_tokens = True  # a "[SEP]" in the text is text
+    return tokenizer
 
 
 def _store(model_name: str, folder: Path) -> None:

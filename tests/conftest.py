@@ -13,6 +13,9 @@ from srl_plugins.garbage import collect_seldom
 CACHE = os.environ["ALLENNLP_CACHE_ROOT"] = tempfile.mkdtemp(prefix="srl-tests-")
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # threads only slow tiny models down
+# The configs read these, and would give a test the developer's own corpora and encoder.
+for name in {name for name in os.environ if name.startswith("SRL_")} - {"SRL_SHARED"}:
+    del os.environ[name]
 collect_seldom()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

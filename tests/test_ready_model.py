@@ -28,9 +28,7 @@ def frames(record):
     return [(verb["verb"], verb["pos"]) for verb in record["verbs"]]
 
 
-def test_it_is_small_and_is_what_its_recipe_describes(monkeypatch):
-    for name in "EWT_SPAN", "FRAMES", "EXAMPLES", "ARCHIVE":
-        monkeypatch.delenv(f"SRL_{name}", raising=False)
+def test_it_is_small_and_is_what_its_recipe_describes():
     assert ready_archive("en").stat().st_size <= 30e6
     with tarfile.open(ready_archive("en")) as tar:
         stored = json.load(tar.extractfile("config.json"))

@@ -62,7 +62,6 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(FIXTURES / "span/dev.conll05", tmp_path / "out")
     (tmp_path / "empty").touch()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("SRL_CONLL2009", raising=False)
     for name, value in {"ENCODER": "no/such", "TRAIN": "out", "DEV": "out"}.items():
         monkeypatch.setenv(f"SRL_{name}", value)
     monkeypatch.setitem(sys.modules, "ray", None)

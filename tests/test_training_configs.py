@@ -123,12 +123,14 @@ def test_a_training_step_with_the_reader_that_no_config_names(tmp_path):
     assert 0 < run_metrics(archive)["training_loss"] < math.inf
 
 
-def test_the_open_corpus_is_fetched_unless_a_folder_is_named():
+def test_the_open_corpus_is_fetched_unless_a_folder_is_named(monkeypatch):
+    monkeypatch.delenv("SRL_EWT", raising=False)
     address = Params.from_file(CONFIGS / "ewt/mixture_fast.jsonnet")["train_data_path"]
     assert address.startswith("https://")
     assert address.endswith("/UP_English-EWT/en_ewt-up-train.conllu")
 
 
-def test_a_licensed_corpus_needs_its_variable():
+def test_a_licensed_corpus_needs_its_variable(monkeypatch):
+    monkeypatch.delenv("SRL_CONLL2009", raising=False)
     with pytest.raises(Exception, match="Set the environment variable SRL_CONLL2009"):
         config_of(CONFIGS / "conll2009/english/mixture.jsonnet")

@@ -1,4 +1,4 @@
-// One treebank, and gold trees as an upper bound.
+// One treebank, and gold trees as an upper bound. Three seeds.
 local xia = import 'xia.libsonnet';
 
 {
@@ -9,5 +9,6 @@ local xia = import 'xia.libsonnet';
     imp_hdp_sd: xia.system(implicit=['sd']),
     exp_hdp_gold_trees: xia.system(gold_trees=true),
   },
+  seeds: [1, 2, 3],
   tests: xia.tests,
 }

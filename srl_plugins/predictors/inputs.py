@@ -46,10 +46,16 @@ class Passage:
 
     @property
     def words(self) -> list[str]:
-        """As the user wrote them."""
+        """The words that results show: as the user wrote them, with their layout mended."""
         if self.text is None or self.error:
             return list(self.sentence.words)
         return [self.text[start:end] for start, end in self.spans]
+
+    def text_between(self, start_word: int, end_word: int) -> str:
+        """The clean text of `words[start_word:end_word]`. Given tokens are joined by spaces."""
+        if self.text is None or self.error or start_word >= end_word:
+            return " ".join(self.sentence.words[start_word:end_word])
+        return " ".join(self.text[self.spans[start_word][0] : self.spans[end_word - 1][1]].split())
 
 
 def load_line(line: str) -> Any:

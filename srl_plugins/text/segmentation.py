@@ -9,7 +9,6 @@ from typing import Any
 from srl_plugins.text import english
 from srl_plugins.text.conventions import ODD_APOSTROPHE, STRAIGHT_QUOTES
 from srl_plugins.text.sentences import Span, is_leading_abbreviation, split_sentences
-from srl_plugins.text.spacy_import import import_spacy
 from srl_plugins.text.word_shapes import EMOJI
 
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
@@ -95,7 +94,9 @@ class Segmenter:
 
     def _spacy(self) -> Any:
         if self._tokenizer is None or len(self._tokenizer.vocab) > _REMEMBERED_WORDS:
-            spacy, chinese = import_spacy(), self._language == "zh"
+            import spacy  # slow to import, and given tokens do not need it
+
+            chinese = self._language == "zh"
             config = {"nlp": {"tokenizer": {"segmenter": "jieba"}}} if chinese else {}
             # A language's own vocabulary finds each word's shape, prefix and so on, which is slow.
             bare = spacy.vocab.Vocab()

@@ -2,8 +2,9 @@
 
 from srl_plugins.corpus.files import CorpusError
 from srl_plugins.corpus.formats.detection import detect_format, read_corpus, write_corpus
-from srl_plugins.corpus.propbank import Role, Roleset, read_frame_files
+from srl_plugins.corpus.formats.frame_files import read_frame_files
 from srl_plugins.corpus.sentence import Argument, Beliefs, Frame, Sentence, Tree
+from srl_plugins.lexicon.rolesets import Role, Roleset
 
 __all__ = [
     "Argument",

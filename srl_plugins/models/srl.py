@@ -15,10 +15,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from srl_plugins.corpus import Argument, Frame, Sentence
-from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES
 from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import Beliefs, verb_pieces
 from srl_plugins.corpus.verb_forms import VERB_FORMS
+from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric

@@ -1,8 +1,8 @@
 """What a frame's codes mean, and its predicate's lemma."""
 
-from srl_plugins.corpus.role_names import base_role, modifier_name
-from srl_plugins.text.frame_lexicon import FrameLexicon
-from srl_plugins.text.lemmas import lemmatize
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
+from srl_plugins.lexicon.role_names import base_role, modifier_name
+from srl_plugins.lexicon.word_forms import lemmatize
 
 
 class Glossary:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from srl_plugins.corpus import Argument, Frame
-from srl_plugins.corpus.role_names import NEGATION
 from srl_plugins.corpus.roles import Spelling
+from srl_plugins.lexicon.role_names import NEGATION
 from srl_plugins.predictors.glossary import Glossary
 from srl_plugins.predictors.inputs import Passage
 

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.editing import edited
 from srl_plugins.corpus.sentence import verb_pieces
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon, fitting
 from srl_plugins.text.conventions import PENN_BRACKETS, STRAIGHT_QUOTES
-from srl_plugins.text.frame_lexicon import FrameLexicon, fitting
 
 _SPELLINGS = {penn: plain for plain, penn in PENN_BRACKETS.items()} | {
     "``": '"',

@@ -8,12 +8,12 @@ from allennlp.common import Tqdm
 from srl_plugins.corpus import CorpusError, Sentence, write_corpus
 from srl_plugins.corpus.files import corpus_files
 from srl_plugins.corpus.formats import annotations
+from srl_plugins.corpus.formats.frame_files import read_frame_files
 from srl_plugins.corpus.overlap import HeldOutText
-from srl_plugins.corpus.propbank import read_frame_files
 from srl_plugins.dataset_readers.locations import local_path
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.preparation.frame_examples import example_sentences
 from srl_plugins.preparation.sources import find_texts, texts_in_tar
-from srl_plugins.text.frame_lexicon import FrameLexicon
 
 ADDRESS = "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.4.0.tar.gz"
 EXAMPLES_FILE = "examples.jsonl"

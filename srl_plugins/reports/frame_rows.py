@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from srl_plugins.corpus import Argument, Frame, Sentence
-from srl_plugins.corpus.role_names import NEGATION
 from srl_plugins.corpus.roles import VERB_ROLES
+from srl_plugins.lexicon.role_names import NEGATION
 
 
 @dataclass(frozen=True)

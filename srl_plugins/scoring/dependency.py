@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.corpus.rolesets import sense_key
+from srl_plugins.lexicon.rolesets import sense_key
 from srl_plugins.scoring.counts import Counts
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from srl_plugins.corpus.role_names import base_role
+from srl_plugins.lexicon.role_names import base_role
 from srl_plugins.text import english
 
 Row = dict[str, Any]

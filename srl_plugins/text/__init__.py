@@ -1,7 +1,7 @@
 """Raw text: words, sentences and lemmas, with nothing to download."""
 
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.text.conventions import Conventions
-from srl_plugins.text.frame_lexicon import FrameLexicon
 from srl_plugins.text.segmentation import Segmenter
 
 __all__ = ["Conventions", "FrameLexicon", "Segmenter"]

@@ -7,8 +7,8 @@ from functools import lru_cache
 from srl_plugins.corpus.files import Block, CorpusError
 from srl_plugins.corpus.formats.columns import Table
 from srl_plugins.corpus.roles import Spelling, are_short, long_role
-from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
+from srl_plugins.lexicon.rolesets import split_roleset
 
 NO_TARGET = "-"
 

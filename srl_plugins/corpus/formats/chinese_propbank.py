@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from srl_plugins.corpus.files import CorpusError, StrPath, corpus_files, read_text
-from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
+from srl_plugins.lexicon.rolesets import split_roleset
 
 NAME = "chinese_propbank"
 SPLITS = {

@@ -12,8 +12,8 @@ from srl_plugins.corpus.formats import brackets
 from srl_plugins.corpus.formats.brackets import NO_TARGET, is_bracket_cell, split_row
 from srl_plugins.corpus.formats.columns import Table
 from srl_plugins.corpus.roles import Spelling, long_role
-from srl_plugins.corpus.rolesets import split_roleset
 from srl_plugins.corpus.sentence import Frame, Sentence
+from srl_plugins.lexicon.rolesets import split_roleset
 
 DOCUMENT, PART, NUMBER, WORD, POS, PARSE_BIT, LEMMA, SENSE = range(8)
 

@@ -17,8 +17,6 @@ from srl_plugins.corpus.formats.brackets import split_row
 from srl_plugins.corpus.formats.columns import EMPTY, split_cells
 from srl_plugins.corpus.sentence import Argument, Sentence, Source
 
-WORD_CLASSES = ("verb", "noun", "adjective")
-
 _NO_TAG = (*EMPTY, "*", "XX")
 _WORD_CLASS = re.compile(r"(?P<verb>V|AUX)|(?P<noun>N(?!UM|FP)|PROPN)|(?P<adjective>JJ|ADJ)", re.I)
 _GOLD_CONLL = (gold_conll.CONLL2012.NAME, gold_conll.PROPBANK.NAME)

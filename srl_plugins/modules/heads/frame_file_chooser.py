@@ -15,16 +15,16 @@ from torch.nn.functional import pad
 from srl_plugins.archive.guard import check_access
 from srl_plugins.archive.packing import asset_name, stored_files
 from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES
-from srl_plugins.corpus.propbank import read_frame_files
+from srl_plugins.corpus.formats.frame_files import read_frame_files
+from srl_plugins.lexicon.frame_lexicon import Candidate, FrameLexicon
+from srl_plugins.lexicon.roleset_candidates import RolesetCandidates
+from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.modules.heads.hashed_features import HashedFeatures, bags, content_words
 from srl_plugins.modules.heads.roleset_chooser import RolesetChooser, RolesetScores
 from srl_plugins.modules.losses import MASKED
 from srl_plugins.modules.options import LEAK
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.transfers import to_device
-from srl_plugins.text.frame_lexicon import Candidate, FrameLexicon
-from srl_plugins.text.roleset_candidates import RolesetCandidates
 
 _FILE = "lexicon.json"
 _FEATURE_ROWS = 4096

@@ -7,10 +7,10 @@ import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.modules.heads.hashed_features import HashedFeatures, content_words
 from srl_plugins.modules.losses import MASKED
 from srl_plugins.structures.transfers import tensor_on
-from srl_plugins.text.frame_lexicon import FrameLexicon
 
 _NUMBERED = tuple(f"ARG{number}" for number in range(6))
 _FEATURE_ROWS = 2048

@@ -10,13 +10,13 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Frame, Sentence
+from srl_plugins.lexicon.corpus_lexicon import RolesetLexicon
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.losses import IGNORE, MASKED, mean_cross_entropy
 from srl_plugins.modules.options import LEAK
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.transfers import fetch_later, tensor_on, to_host
-from srl_plugins.text.corpus_lexicon import RolesetLexicon
-from srl_plugins.text.frame_lexicon import FrameLexicon
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES, tags, word_class
+from srl_plugins.corpus.formats.syntax_columns import tags, word_class
+from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.losses import IGNORE, mean_cross_entropy, padded_targets
 from srl_plugins.structures.transfers import constant, to_lists

@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.formats.syntax_columns import lemmas, tags
+from srl_plugins.lexicon.word_forms import lemmatize
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.heads.hashed_features import HashedFeatures
 from srl_plugins.modules.heads.tagger import Tagger
-from srl_plugins.text.lemmas import lemmatize
 
 
 class Features(NamedTuple):

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from srl_plugins.corpus.formats.syntax_columns import WORD_CLASSES
-from srl_plugins.corpus.propbank import Roleset
-from srl_plugins.corpus.rolesets import split_roleset
-from srl_plugins.text.inflection import inflections, spellings
+from srl_plugins.lexicon.rolesets import Roleset, split_roleset
+from srl_plugins.lexicon.word_forms import WORD_CLASSES, inflections, spellings
 
 # `m` marks an idiom, which counts where it starts with a verb. A light verb's alias (`l`) is left
 # out, since the corpus puts that roleset on the noun.

@@ -1,57 +1,13 @@
 """PropBank's frame files: each roleset's meaning, the words that evoke it, and its roles."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from xopen import xopen
 
 from srl_plugins.corpus.files import CorpusError, StrPath, corpus_files
-
-
-@dataclass(frozen=True, slots=True)
-class Role:
-    """A numbered role.
-
-    Attributes:
-        meaning: what it is in this roleset, such as `buyer`.
-        function: PropBank's function tag, such as `PAG` for an agent or `GOL` for a goal.
-        thematic: VerbNet's role, if the frame file links one.
-    """
-
-    meaning: str
-    function: str = ""
-    thematic: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Roleset:
-    """One sense of a predicate.
-
-    Attributes:
-        name: such as `sell.01`.
-        aliases: (lemma, part of speech), as in the files: `("sale", "n")`, `("sell_off", "v")`.
-        roles: by label, such as `ARG2`.
-        classes: the VerbNet classes and FrameNet frames that the file links to it.
-    """
-
-    name: str
-    meaning: str
-    aliases: tuple[tuple[str, str], ...]
-    roles: Mapping[str, Role]
-    classes: tuple[str, ...] = ()
-
-    def to_json(self) -> list[Any]:
-        roles = {label: [r.meaning, r.function, r.thematic] for label, r in self.roles.items()}
-        return [self.name, self.meaning, self.aliases, roles, self.classes]
-
-    @classmethod
-    def from_json(cls, values: list[Any]) -> "Roleset":
-        name, meaning, aliases, roles, classes = values
-        parsed = {label: Role(*role) for label, role in roles.items()}
-        return cls(name, meaning, tuple(map(tuple, aliases)), parsed, tuple(classes))
+from srl_plugins.lexicon.rolesets import Role, Roleset
 
 
 def read_frame_files(location: StrPath) -> Iterator[tuple[Roleset, list[Element]]]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from srl_plugins.text.corpus_lexicon import RolesetLexicon
-from srl_plugins.text.frame_lexicon import (
+from srl_plugins.lexicon.corpus_lexicon import RolesetLexicon
+from srl_plugins.lexicon.frame_lexicon import (
     Candidate,
     Entry,
     FrameLexicon,

@@ -1,10 +1,12 @@
-"""From a lemma to its forms, and from a word to the spellings that a lexicon may list."""
+"""A word's lemma, a lemma's forms, and the spellings that a lexicon may list."""
 
 import re
 from collections.abc import Iterator
 
-from srl_plugins.text.lemmas import lemmatize
+import simplemma
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+WORD_CLASSES = ("verb", "noun", "adjective")
 _UNIVERSAL_TAGS = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ"}
 # British endings, a dropped g, and a doubled consonant.
 _ENGLISH_VARIANTS = (
@@ -13,6 +15,14 @@ _ENGLISH_VARIANTS = (
     (r"in['’]?$", "ing"),
     (r"(?:([^aeiou])\1|(c)k)(ed|ing)$", r"\1\2\3"),
 )
+
+
+def lemmatize(word: str, language: str) -> str:
+    """The lower-cased lemma. In a language without a word list, such as Chinese, the word."""
+    word = word.lower()
+    if not word.strip() or language not in SUPPORTED_LANGUAGES:
+        return word
+    return simplemma.lemmatize(word, lang=language).lower()
 
 
 def inflections(lemma: str, word_class: str, language: str) -> set[str]:

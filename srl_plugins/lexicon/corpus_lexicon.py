@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from srl_plugins.corpus.rolesets import split_roleset
-from srl_plugins.text.lemmas import lemmatize
+from srl_plugins.lexicon.rolesets import split_roleset
+from srl_plugins.lexicon.word_forms import lemmatize
 
 
 def lexicon_entry(word: str, roleset: str) -> str:

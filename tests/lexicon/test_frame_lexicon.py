@@ -5,11 +5,12 @@ import shutil
 import pytest
 
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
-from srl_plugins.corpus.propbank import Role, read_frame_files
+from srl_plugins.corpus.formats.frame_files import read_frame_files
+from srl_plugins.lexicon.corpus_lexicon import RolesetLexicon
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
+from srl_plugins.lexicon.roleset_candidates import RolesetCandidates
+from srl_plugins.lexicon.rolesets import Role
 from srl_plugins.preparation.frames import prepare_frames
-from srl_plugins.text.corpus_lexicon import RolesetLexicon
-from srl_plugins.text.frame_lexicon import FrameLexicon
-from srl_plugins.text.roleset_candidates import RolesetCandidates
 from tests.data import FIXTURES, shared
 
 FRAMES = FIXTURES / "frames"

@@ -1,0 +1,1 @@
+"""What is known of words: their forms, their rolesets, and what those and their roles mean."""

@@ -14,7 +14,7 @@ from srl_plugins import _moved, garbage, threads
 if TYPE_CHECKING:
     from srl_plugins.predictors.inputs import InputError
     from srl_plugins.predictors.labeller import Labeller
-    from srl_plugins.predictors.results import (
+    from srl_plugins.results import (
         LabelledArgument,
         LabelledFrame,
         LabelledSentence,

@@ -19,7 +19,8 @@ from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import corpus_files, replacing
 from srl_plugins.modules.inference.precision import PRECISIONS
-from srl_plugins.predictors import FramesPredictor, Labeller
+from srl_plugins.predictors import Labeller
+from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.predictors.tabulation import tabulate
 from srl_plugins.reports.row_text import header_line, row_lines
 from srl_plugins.tables import Document, DocumentReader, write_table
@@ -75,14 +76,14 @@ class Label(SrlCommand):
             raise CorpusError("--resume, --wide and --keep-columns need an --output-file.")
         documents = reader.documents(files)
         documents = chain(list(islice(documents, 1)), documents)  # mistakes show before the wait
-        predictor = Labeller.from_path(
+        pipeline = Labeller.from_path(
             args.model, args.cuda_device, precision=args.precision
-        ).predictor
-        predictor.check_filters(row_maker(args))
+        ).pipeline
+        pipeline.check_filters(row_maker(args))
         if output:
-            _write(args, predictor, reader, documents)
+            _write(args, pipeline, reader, documents)
         else:
-            _print(args, predictor, documents)
+            _print(args, pipeline, documents)
 
 
 def _delimiter(text: str) -> str:
@@ -102,12 +103,12 @@ def _check_destination(output: Path) -> None:
 
 def _print(
     args: argparse.Namespace,
-    predictor: FramesPredictor,
+    pipeline: Pipeline,
     documents: Iterator[Document],
 ) -> None:
     print(header_line())
     count = failures = 0
-    for batch in tabulate(predictor, documents, row_maker(args)):
+    for batch in tabulate(pipeline, documents, row_maker(args)):
         for _document, rows, failed in batch:
             count, failures = count + 1, failures + failed
             for line in row_lines(rows, shutil.get_terminal_size((120, 0)).columns):
@@ -117,7 +118,7 @@ def _print(
 
 def _write(
     args: argparse.Namespace,
-    predictor: FramesPredictor,
+    pipeline: Pipeline,
     reader: DocumentReader,
     documents: Iterator[Document],
 ) -> None:
@@ -129,7 +130,7 @@ def _write(
     else:
         journal.start()
     with Tqdm.tqdm(desc="Labelling", unit=" texts", initial=journal.documents, delay=2) as progress:
-        for batch in tabulate(predictor, documents, maker):
+        for batch in tabulate(pipeline, documents, maker):
             journal.add(batch)
             progress.update(len(batch))
     if journal.failures < journal.documents:

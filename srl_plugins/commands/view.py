@@ -117,14 +117,14 @@ def _system(
             return System(Path(source).name, corpus)
     elif gold is None:
         raise CorpusError("Give a file, --text or --gold.")
-    predictor = Labeller.from_path(archive, args.cuda_device).predictor
+    pipeline = Labeller.from_path(archive, args.cuda_device).pipeline
     if inputs is None:
-        sentences = viewing.label_corpus(predictor, corpus or [])
+        sentences = viewing.label_corpus(pipeline, corpus or [])
     else:
-        sentences = viewing.label_inputs(predictor, inputs)
+        sentences = viewing.label_inputs(pipeline, inputs)
     if not args.trees:
         return System("model", sentences)
-    return System("model", viewing.with_trees(predictor, sentences), viewing.components(predictor))
+    return System("model", viewing.with_trees(pipeline, sentences), viewing.components(pipeline))
 
 
 def _standard_input(args: argparse.Namespace) -> str:

@@ -17,6 +17,8 @@ import srsly
 from spacy.errors import Errors
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from srl_plugins.results import Result
+
 SPANS_KEY = "srl"
 
 _FRAME_FACTS = [
@@ -99,22 +101,23 @@ class _Carrier:
 _read: WeakKeyDictionary[Doc, tuple[tuple[int, ...], _Stored]] = WeakKeyDictionary()
 
 
-def set_frames(doc: Doc, sentences: Iterable[tuple[list[Token], dict[str, Any]]]) -> None:
-    """From the predictor's record for each list of tokens."""
+def set_frames(doc: Doc, sentences: Iterable[tuple[list[Token], Result]]) -> None:
+    """From the result for each list of tokens."""
     spans, exact, errors = [], [], []
-    for tokens, record in sentences:
-        if "error" in record:
-            errors.append({"start": tokens[0].i, "end": tokens[-1].i + 1, "error": record["error"]})
-        for verb in record["verbs"]:
-            place = tokens[verb["index"]].i
-            spans.append(Span(doc, place, place + 1, "V", kb_id=_as_id(verb, _FRAME_FACTS)))
-            for own in verb["arguments"]:
-                first, last = tokens[own["start"]], tokens[own["end"] - 1]
-                head = {"at": tokens[own["head_index"]].idx - first.idx} if "head" in own else {}
-                facts = _as_id(own | head, ["role_meaning", "at"])
-                spans.append(Span(doc, first.i, last.i + 1, own["role"], kb_id=facts))
-            scores = [argument["score"] for argument in verb["arguments"]]
-            exact.append([verb.get("roleset"), verb.get("pos"), verb["score"], scores])
+    for tokens, result in sentences:
+        if result.error:
+            errors.append({"start": tokens[0].i, "end": tokens[-1].i + 1, "error": result.error})
+        for frame in result.frames:
+            place = tokens[frame.index].i
+            spans.append(Span(doc, place, place + 1, "V", kb_id=_as_id(vars(frame), _FRAME_FACTS)))
+            for argument in frame.arguments:
+                first, last = tokens[argument.start], tokens[argument.end - 1]
+                head = argument.head_index
+                at = None if head is None else tokens[head].idx - first.idx
+                facts = _as_id(vars(argument) | {"at": at}, ["role_meaning", "at"])
+                spans.append(Span(doc, first.i, last.i + 1, argument.role, kb_id=facts))
+            scores = [argument.score for argument in frame.arguments]
+            exact.append([frame.roleset, frame.pos, frame.score, scores])
     attributes = {"frames": exact, "errors": errors}
     doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans, attrs=attributes)
     _read.pop(doc, None)
@@ -122,6 +125,7 @@ def set_frames(doc: Doc, sentences: Iterable[tuple[list[Token], dict[str, Any]]]
 
 
 def _as_id(record: dict[str, Any], keys: list[str]) -> str:
+    record = {key: value for key, value in record.items() if value is not None}
     facts = {key: record[key] for key in keys if key in record}
     return json.dumps(
         facts | {key: round(record[key], _DIGITS) for key in _SCORES if key in record}

@@ -20,7 +20,7 @@ from srl_plugins.integrations._spacy_frames import SPANS_KEY, DocFrame, frames_o
 from srl_plugins.text.sentences import split_sentences
 
 if TYPE_CHECKING:
-    from srl_plugins.predictors.frames import FramesPredictor
+    from srl_plugins.predictors.pipeline import Pipeline
 
 __all__ = ["SPANS_KEY", "DocFrame", "SrlPipe", "make_srl"]
 
@@ -34,12 +34,12 @@ class SrlPipe:
         self._archive, self._cuda_device, self._options = archive, cuda_device, options
 
     @cached_property
-    def _predictor(self) -> "FramesPredictor":
-        return srl_plugins.load(self._archive, self._cuda_device, **self._options).predictor
+    def _pipeline(self) -> "Pipeline":
+        return srl_plugins.load(self._archive, self._cuda_device, **self._options).pipeline
 
     def load(self) -> "SrlPipe":
         """Loads the model now, so that a mistake shows at once and forked workers share it."""
-        self._predictor  # noqa: B018
+        self._pipeline  # noqa: B018
         return self
 
     def __call__(self, doc: Doc) -> Doc:
@@ -49,13 +49,13 @@ class SrlPipe:
         for some in chunked(docs, batch_size):
             sentences = [list(_sentences(doc)) for doc in some]
             inputs = (
-                {"tokens": [self._predictor.conventions.spell(text, *_bounds(t)) for t in tokens]}
+                {"tokens": [self._pipeline.conventions.spell(text, *_bounds(t)) for t in tokens]}
                 for text, own in zip((doc.text for doc in some), sentences, strict=True)
                 for tokens in own
             )
-            records = iter(self._predictor.predict_batch_json(inputs))
+            results = iter(self._pipeline.run(inputs))
             for doc, own in zip(some, sentences, strict=True):
-                set_frames(doc, [(tokens, next(records)) for tokens in own])
+                set_frames(doc, [(tokens, next(results)) for tokens in own])
                 yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
@@ -69,7 +69,7 @@ class SrlPipe:
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "SrlPipe":
         self._archive = str(Path(path, _ARCHIVE).resolve())
-        vars(self).pop("_predictor", None)
+        vars(self).pop("_pipeline", None)
         return self.load()
 
 

@@ -1,15 +1,15 @@
-"""From JSON lines to frames."""
+"""The path from texts to typed results, and AllenNLP's predictors over it."""
 
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import InputError
 from srl_plugins.predictors.labeller import Labeller
-from srl_plugins.predictors.results import (
+from srl_plugins.predictors.verbs import VerbFramesPredictor
+from srl_plugins.results import (
     LabelledArgument,
     LabelledFrame,
     LabelledSentence,
     LabelledText,
 )
-from srl_plugins.predictors.verbs import VerbFramesPredictor
 
 __all__ = [
     "FramesPredictor",

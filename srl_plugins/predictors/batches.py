@@ -1,6 +1,7 @@
 """Cutting a stream of inputs into batches that take bounded memory."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 Input = TypeVar("Input")
@@ -27,5 +28,5 @@ def input_batches(inputs: Iterable[Input], size: int) -> Iterator[list[Input]]:
 
 def input_characters(item: Any) -> int:
     values = item.values() if isinstance(item, dict) else [item]
-    parts = (part for own in values for part in (own if isinstance(own, list | tuple) else [own]))
+    parts = chain(*(value if isinstance(value, list | tuple) else [value] for value in values))
     return sum(len(part) + 1 for part in parts if isinstance(part, str))

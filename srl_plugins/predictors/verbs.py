@@ -33,7 +33,7 @@ class VerbFramesPredictor(FramesPredictor):
         tokens = list(tokens)
         words = tuple(token.text for token in tokens)
         return [
-            self._reader.text_to_instance(Sentence(words, (Frame(position),)))
+            self.pipeline.reader.text_to_instance(Sentence(words, (Frame(position),)))
             for position, token in enumerate(tokens)
             if token.pos_ in ("VERB", "AUX")
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from allennlp.common import Tqdm
@@ -10,9 +11,8 @@ from srl_plugins.corpus import CorpusError, Sentence
 from srl_plugins.models.dependency import DistanceMixtureModel, MixtureModel
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.predictors.batches import input_batches
-from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import load_line
-from srl_plugins.predictors.results import LabelledSentence
+from srl_plugins.predictors.pipeline import Pipeline
 
 _INPUT_KEYS = {"sentence", "tokens", "text"}
 _LONGEST_PATH = 50
@@ -27,21 +27,20 @@ def text_inputs(text: str) -> list[Any]:
     return [{"text": text}]
 
 
-def label_inputs(predictor: FramesPredictor, inputs: Iterable[Any]) -> list[Sentence]:
+def label_inputs(pipeline: Pipeline, inputs: Iterable[Any]) -> list[Sentence]:
     sentences = []
     counted = Tqdm.tqdm(inputs, "Labelling", delay=2)
-    batches = map(predictor.predict_batch_json, input_batches(counted, predictor.stream_batch_size))
-    for number, record in enumerate((own for batch in batches for own in batch), start=1):
-        if "error" in record:
-            raise CorpusError(f"Input {number} cannot be labelled. {record['error']}")
-        parts = record.get("sentences", [record])
-        sentences += [LabelledSentence.from_json(part).to_sentence() for part in parts]
+    batches = map(pipeline.run, input_batches(counted, pipeline.batch_size))
+    for number, result in enumerate(chain.from_iterable(batches), start=1):
+        if result.error:
+            raise CorpusError(f"Input {number} cannot be labelled. {result.error}")
+        sentences += [sentence.to_sentence() for sentence in result.sentences]
     return sentences
 
 
-def with_trees(predictor: FramesPredictor, sentences: Sequence[Sentence]) -> list[Sentence]:
+def with_trees(pipeline: Pipeline, sentences: Sequence[Sentence]) -> list[Sentence]:
     """With the model's own best tree, if it learnt to parse."""
-    model, reader = predictor._srl_model, predictor._reader
+    model, reader = pipeline.model, pipeline.reader
     if model.needs_tree:
         return list(sentences)
     asked = [Sentence(sentence.words, ()) for sentence in sentences]
@@ -51,20 +50,20 @@ def with_trees(predictor: FramesPredictor, sentences: Sequence[Sentence]) -> lis
     ]
 
 
-def components(predictor: FramesPredictor) -> dict[tuple[int, int], int]:
+def components(pipeline: Pipeline) -> dict[tuple[int, int], int]:
     """A mixture's likeliest component for each hop pattern; empty for another model."""
-    model = predictor._srl_model
+    model = pipeline.model
     if not isinstance(model, MixtureModel) or isinstance(model, DistanceMixtureModel):
         return {}
     table = model.component_table(_LONGEST_PATH, _LONGEST_PATH)
     return {(row["up"], row["down"]): row["component"] for row in table}
 
 
-def label_corpus(predictor: FramesPredictor, corpus: Sequence[Sentence]) -> list[Sentence]:
+def label_corpus(pipeline: Pipeline, corpus: Sequence[Sentence]) -> list[Sentence]:
     """Its words and, where it marks them, its predicates are given to the model."""
     inputs = [
         {"tokens": s.words, "predicates": None if s.frames is None else s.predicates}
         for s in corpus
     ]
-    labelled = label_inputs(predictor, inputs)
+    labelled = label_inputs(pipeline, inputs)
     return [replace(own, source=s.source) for own, s in zip(labelled, corpus, strict=True)]

@@ -38,7 +38,9 @@ def make_app(predictor: Predictor, settings: Settings) -> FastAPI:
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     service = Service(steps_of(predictor), settings, registry)
-    lexicon = predictor.glossary.lexicon if isinstance(predictor, FramesPredictor) else None
+    lexicon = (
+        predictor.pipeline.glossary.lexicon if isinstance(predictor, FramesPredictor) else None
+    )
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

@@ -12,12 +12,12 @@ from starlette.requests import ClientDisconnect
 
 from srl_plugins.corpus.decoding import decode
 from srl_plugins.predictors import InputError
-from srl_plugins.predictors.frames import error_record
+from srl_plugins.predictors.frames import json_record
 from srl_plugins.predictors.inputs import UnreadableLine, load_line
+from srl_plugins.predictors.pipeline import failure
 from srl_plugins.server.batcher import Batcher
 from srl_plugins.server.settings import Settings
 from srl_plugins.server.steps import Steps
-from srl_plugins.tables import RowMaker
 
 # Splitting or writing out more than this would keep the event loop from other requests.
 _SMALL_BODY = 2000
@@ -112,10 +112,7 @@ class Service:
         records, labelled = [], iter(results)
         for item, parts in split:
             if isinstance(parts, InputError):
-                records.append(error_record(item, parts))
+                records.append(json_record(item, failure(item, str(parts))))
                 continue
-            record = self._steps.join(item, [next(labelled) for _ in parts])
-            if with_rows and record.keys() & {"verbs", "sentences"}:
-                record["rows"] = list(RowMaker().rows(record))
-            records.append(record)
+            records.append(self._steps.join(item, [next(labelled) for _ in parts], with_rows))
         return json.dumps(records if is_batch else records[0])

@@ -5,9 +5,9 @@ from typing import Any
 from allennlp.common.util import sanitize
 from allennlp.predictors import Predictor
 
-from srl_plugins.garbage import collector_paused
 from srl_plugins.predictors import FramesPredictor, InputError
 from srl_plugins.predictors.batches import input_characters
+from srl_plugins.predictors.frames import json_record
 
 _CHARACTERS_PER_WORD = 5
 
@@ -32,7 +32,7 @@ class Steps:
         except KeyError as error:
             raise InputError(f"The input lacks the key {error}.") from error
 
-    def join(self, item: Any, results: list[Any]) -> dict[str, Any]:
+    def join(self, item: Any, results: list[Any], with_rows: bool) -> dict[str, Any]:
         return results[0]
 
 
@@ -42,17 +42,20 @@ class SentenceSteps(Steps):
     predictor: FramesPredictor
 
     def split(self, item: Any) -> list[Any]:
-        return self.predictor.passages(item)
+        return self.predictor.pipeline.split(item)
 
     def size_of(self, part: Any) -> int:
         return len(part.sentence.words)
 
-    @collector_paused()
     def label(self, parts: list[Any]) -> list[Any]:
-        return self.predictor.label_passages(parts)
+        return self.predictor.pipeline.label(parts)
 
-    def join(self, item: Any, results: list[Any]) -> dict[str, Any]:
-        return self.predictor.joined(item, results)
+    def join(self, item: Any, results: list[Any], with_rows: bool) -> dict[str, Any]:
+        result = self.predictor.pipeline.regroup(item, results)
+        if result.error:
+            raise InputError(result.error)
+        record = json_record(item, result)
+        return record | {"rows": result.to_rows(item.get("id"))} if with_rows else record
 
 
 def steps_of(predictor: Predictor) -> Steps:

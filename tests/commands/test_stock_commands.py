@@ -14,7 +14,7 @@ from allennlp.commands import parse_args
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 
-from srl_plugins.predictors import FramesPredictor
+from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.training import SrlTrainer
 from tests.data import FIXTURES
 from tests.runs import allennlp, allennlp_process, config_path, corpus_of, train
@@ -69,7 +69,7 @@ def test_predict_writes_each_batch_before_it_reads_on(archive_of, tmp_path, monk
         assert len((tmp_path / "out").read_text().splitlines()) == 2
         yield LINE
 
-    monkeypatch.setattr(FramesPredictor, "stream_batch_size", 2)
+    monkeypatch.setattr(Pipeline, "batch_size", 2)
     monkeypatch.setattr("srl_plugins.commands.predict.text_lines", lines)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO()))
     allennlp("predict", archive_of("mixture"), "-", "--output-file", tmp_path / "out", "--silent")

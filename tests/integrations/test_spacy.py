@@ -7,7 +7,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from srl_plugins.predictors.frames import FramesPredictor
+from srl_plugins.predictors.pipeline import Pipeline
 
 TEXT = "Birds sing.\n\nOwls  hunt mice."
 HUNT = ("hunt", "hunt.01", "verb", [("ARG0", "Owls"), ("ARG1", "mice")])
@@ -47,10 +47,8 @@ def test_it_keeps_to_given_words_and_sentences(nlp):
 
 
 def test_pipe_batches_and_marks_what_it_cannot_label(nlp):
-    real = FramesPredictor.predict_batch_json
-    with mock.patch.object(
-        FramesPredictor, "predict_batch_json", autospec=True, side_effect=real
-    ) as call:
+    real = Pipeline.run
+    with mock.patch.object(Pipeline, "run", autospec=True, side_effect=real) as call:
         docs = list(nlp.pipe([TEXT, "", " \n", "a " * 1001, TEXT]))
     assert call.call_count == 1
     assert [summary(doc._.srl_frames)[-1:] for doc in docs] == [[HUNT], [], [], [], [HUNT]]

@@ -14,10 +14,10 @@ from allennlp.common.checks import ConfigurationError
 
 import srl_plugins
 from srl_plugins.corpus import CorpusError
-from srl_plugins.predictors import FramesPredictor
+from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.tables import Document, DocumentReader, RowMaker, write_table
 from srl_plugins.tables.journal import Journal
-from srl_plugins.tables.rows import COLUMNS, whole_arguments
+from srl_plugins.tables.rows import COLUMNS
 from tests.runs import allennlp
 
 SALE = "The baker sold warm bread to a sailor."
@@ -79,11 +79,6 @@ def test_pieces_are_joined_and_pronouns_give_way(srl):
         "The courier",
         "a crate",
     ]
-    pronoun = {"role": "R-ARG0", "text": "who", "start": 2, "end": 3, "score": 1}
-    (noun,) = whole_arguments([pronoun], ["Lea", ",", "who", "left"])
-    assert (noun["role"], noun["text"]) == ("ARG0", "Lea")
-    for words in ["I", "know", "what", "fell"], ["sings", "and", "who", "left"]:
-        assert whole_arguments([pronoun], words)[0]["start"] == 2
 
 
 def test_a_plain_model_leaves_cells_empty(predictor_of):
@@ -183,7 +178,7 @@ def test_standard_input_to_the_terminal(label, monkeypatch, capsys):
 
 
 def test_a_stopped_job_resumes_with_its_own_input_only(label, tmp_path, monkeypatch):
-    monkeypatch.setattr(FramesPredictor, "stream_batch_size", 1)
+    monkeypatch.setattr(Pipeline, "batch_size", 1)
     (tmp_path / "in.txt").write_text(text := f"{SALE}\nBirds sing.\nNoor has left.\n")
     command = "in.txt", "--lines", "--output-file", "out.tsv"
     with (

@@ -69,7 +69,7 @@ def bracket_source(format_name: str, block: Block) -> Source:
 
 def lemma_and_sense(sentence: Sentence, frame: Frame) -> tuple[str, str]:
     lemma, sense = split_roleset(frame.roleset or sentence.words[frame.predicate])
-    lemma = as_cell(frame.lemma or (lemma if frame.roleset else sentence.words[frame.predicate]))
+    lemma = as_cell(lemma if frame.roleset else frame.lemma or sentence.words[frame.predicate])
     unfit = lemma == NO_TARGET or is_bracket_cell(lemma)
     return "_" if unfit else lemma, as_cell(sense) if frame.roleset and sense else NO_TARGET
 

@@ -1,0 +1,106 @@
+"""Turning a model's frames into typed results. Every fact of a frame is worked out here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from srl_plugins.corpus import Argument, Frame
+from srl_plugins.corpus.roles import Spelling
+from srl_plugins.lexicon.role_names import NEGATION
+from srl_plugins.predictors.glossary import Glossary
+from srl_plugins.predictors.inputs import Passage
+from srl_plugins.results import (
+    LabelledArgument,
+    LabelledFrame,
+    LabelledSentence,
+    tags_and_description,
+)
+
+_SCORE_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class ResultBuilder:
+    """Adds the user's wording, character offsets and plain meanings to a model's frames.
+
+    Args:
+        space: joins an argument's words when there is no raw text to cut it from.
+    """
+
+    glossary: Glossary
+    spell_role: Spelling
+    space: str
+
+    def sentence(
+        self, passage: Passage, frames: Sequence[Frame] = (), error: str | None = None
+    ) -> LabelledSentence:
+        if passage.error:
+            return LabelledSentence((), (), *passage.spans[0], error=passage.error)
+        if not (words := tuple(passage.words)):
+            return LabelledSentence((), ())
+        labelled = tuple(self._frame(passage, words, frame) for frame in frames)
+        text, clean_text = self._texts(passage, words, 0, len(words))
+        char_start, char_end = _offsets(passage, 0, len(words))
+        return LabelledSentence(words, labelled, char_start, char_end, text, error, clean_text)
+
+    def _frame(self, passage: Passage, words: Sequence[str], frame: Frame) -> LabelledFrame:
+        index, form = frame.predicate, frame.form
+        arguments = tuple(
+            self._argument(passage, words, argument, frame.roleset) for argument in frame.arguments
+        )
+        tags, description = tags_and_description(words, index, frame.verb_pieces, arguments)
+        char_start, char_end = _offsets(passage, index, index + 1)
+        return LabelledFrame(
+            verb=words[index],
+            index=index,
+            score=round(frame.score, _SCORE_DIGITS),
+            description=description,
+            tags=tags,
+            arguments=arguments,
+            roleset=frame.roleset,
+            pos=frame.pos,
+            roleset_score=frame.roleset_score and round(frame.roleset_score, _SCORE_DIGITS),
+            roleset_known=frame.roleset_known,
+            voice=form and ("passive" if form == "passive" else "active"),
+            auxiliary=form == "auxiliary" if form else None,
+            lemma=self.glossary.lemma(passage.sentence.words[index], frame.roleset, frame.pos),
+            meaning=self.glossary.meaning(frame.roleset),
+            negated=any(argument.role == NEGATION for argument in frame.arguments),
+            sentence_index=passage.index,
+            char_start=char_start,
+            char_end=char_end,
+        )
+
+    def _argument(
+        self, passage: Passage, words: Sequence[str], argument: Argument, roleset: str | None
+    ) -> LabelledArgument:
+        start, end, head = argument.start, argument.end, argument.head
+        char_start, char_end = _offsets(passage, start, end)
+        text, clean_text = self._texts(passage, words, start, end)
+        return LabelledArgument(
+            role=self.spell_role(argument.role),
+            text=text,
+            clean_text=clean_text,
+            start=start,
+            end=end,
+            score=round(argument.score, _SCORE_DIGITS),
+            char_start=char_start,
+            char_end=char_end,
+            head=None if head is None else words[head],
+            head_index=head,
+            role_meaning=self.glossary.meaning(roleset, argument.role) or None,
+        )
+
+    def _texts(
+        self, passage: Passage, words: Sequence[str], start: int, end: int
+    ) -> tuple[str, str]:
+        """A run of words as the input has it, and mended."""
+        if passage.text is None:
+            return (text := self.space.join(words[start:end])), text
+        return passage.text[slice(*_offsets(passage, start, end))], passage.text_between(start, end)
+
+
+def _offsets(passage: Passage, start: int, end: int) -> tuple[int | None, int | None]:
+    """Where a run of words lies in the raw text, if there is one."""
+    if passage.text is None:
+        return None, None
+    return passage.spans[start][0], passage.spans[end - 1][1]

@@ -7,15 +7,16 @@ from allennlp.commands import Subcommand
 
 from srl_plugins.commands.common import SrlCommand, add_held_out_option, held_out
 from srl_plugins.preparation.ewt import Sources, prepare_ewt
+from srl_plugins.preparation.factuality import prepare_factuality
 from srl_plugins.preparation.frames import EXAMPLES_FILE, prepare_frames
 
 
 @Subcommand.register("srl-prepare")
 class Prepare(SrlCommand):
-    """Build the open English span corpus and its treebanks, or fetch PropBank's frame files."""
+    """Build the open English span corpus or its factuality ratings, or fetch the frame files."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("corpus", choices=["ewt", "frames"])
+        parser.add_argument("corpus", choices=["ewt", "factuality", "frames"])
         parser.add_argument("folder", type=Path, help="where to write; created if need be")
         parser.add_argument(
             "--from",
@@ -31,8 +32,15 @@ class Prepare(SrlCommand):
     def run(self, args: argparse.Namespace) -> None:
         if args.corpus == "frames":
             self._frames(args)
+        elif args.corpus == "factuality":
+            self._factuality(args)
         else:
             self._ewt(args)
+
+    def _factuality(self, args: argparse.Namespace) -> None:
+        for path, sentences in prepare_factuality(args.folder, args.sources or ()):
+            print(f"{path}: {sum(len(sentence.predicates) for sentence in sentences):,} verbs")
+        print("The ratings are CC BY-SA 4.0 (Universal Decompositional Semantics).")
 
     def _frames(self, args: argparse.Namespace) -> None:
         rolesets, examples = prepare_frames(args.folder, args.sources or (), held_out(args))

@@ -48,6 +48,7 @@ def edited(sentence: Sentence, layout: Sequence[int | str]) -> Sentence:
             for own in (layout if known_tags else ())
         ),
         partial=sentence.partial,
+        rated=sentence.rated,
     )
 
 

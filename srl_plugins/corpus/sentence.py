@@ -1,7 +1,7 @@
 """Sentences and their annotation. Word positions count from 0, and ends are exclusive."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 from more_itertools import consecutive_groups
 
@@ -44,6 +44,7 @@ class Frame:
     `pos` is a model's word class for the predicate: `verb`, `noun` or `adjective`. Likewise
     `form` is `active`, `passive` or `auxiliary`, and `roleset_known` is false for a guessed name.
     A frame that `is_example` was picked to show its roleset, and says nothing of how common it is.
+    `factual_score` is the probability that the event happened, according to the author.
     """
 
     predicate: int
@@ -59,6 +60,7 @@ class Frame:
     is_example: bool = field(default=False, compare=False)
     beliefs: Beliefs | None = field(default=None, compare=False, repr=False)
     meaning: str | None = field(default=None, compare=False)
+    factual_score: float | None = field(default=None, compare=False)
 
     @classmethod
     def of_pieces(
@@ -148,7 +150,8 @@ class Sentence:
     tells whether it has the arguments too, or only marks the predicates. `outside_tree` is another
     system's parse, such as the P-columns of CoNLL-2009, and `outside_frames` are another system's
     predicates and rolesets. In a `partial` sentence, words without a frame may be predicates too.
-    `tags` are parts of speech that no column of the `source` holds.
+    `tags` are parts of speech that no column of the `source` holds. In a `rated` sentence, every
+    predicate whose factuality can be judged has a `factual_score`.
     """
 
     words: tuple[str, ...]
@@ -160,6 +163,7 @@ class Sentence:
     outside_frames: tuple[Frame, ...] | None = field(default=None, compare=False)
     tags: tuple[str | None, ...] = field(default=(), compare=False)
     partial: bool = False
+    rated: bool = field(default=False, compare=False)
 
     @property
     def predicates(self) -> list[int]:
@@ -179,13 +183,3 @@ class Sentence:
     @property
     def labelled_frames(self) -> tuple[Frame, ...]:
         return (self.frames or ()) if self.labelled else ()
-
-
-def _restore(self: object, state: Sequence[object]) -> None:
-    """A pickle from an earlier release lacks the last fields, which then get their defaults."""
-    for place, own in enumerate(fields(self)):  # type: ignore[arg-type]
-        object.__setattr__(self, own.name, state[place] if place < len(state) else own.default)
-
-
-for _grown in Argument, Frame, Sentence:
-    _grown.__setstate__ = _restore  # type: ignore[union-attr]

@@ -28,6 +28,8 @@ class SpanReader(SentenceReader):
         gold_trees: the location of a treebank that holds every sentence, word for word. They are
             `srl_span_joint`'s training targets, and the input of a model that has `gold_trees`.
             Examples and a teacher's sentences are not looked up.
+        factuality: the location of ratings, as `srl-prepare factuality` writes them. A sentence
+            with the same words gets them, for a model's `factuality` head to learn or be scored on.
         distort: the share of sentences that are put in lower case or capitals, made headlines, or
             given emoji. Meant for training data only.
     """
@@ -35,18 +37,35 @@ class SpanReader(SentenceReader):
     family = "span roles"
     family_formats = (*SPAN_FORMATS, chinese_propbank.NAME)
 
-    def __init__(self, gold_trees: Any = None, distort: float = 0.0, **kwargs: Any) -> None:
+    def __init__(
+        self, gold_trees: Any = None, distort: float = 0.0, factuality: Any = None, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
         if not 0 <= distort <= 1:
             raise ConfigurationError("distort must be from 0 to 1.")
         self._gold_trees, self._distort = gold_trees, distort
+        self._factuality = factuality
 
     @cached_property
     def _trees(self) -> dict[tuple[str, ...], Tree | None]:
         return {s.words: s.tree for s in read_location(self._gold_trees, self.encoding)}
 
+    @cached_property
+    def _ratings(self) -> dict[tuple[str, ...], dict[int, float | None]]:
+        return {
+            sentence.words: {frame.predicate: frame.factual_score for frame in sentence.frames}
+            for sentence in read_location(self._factuality, self.encoding)
+            if sentence.rated and sentence.frames is not None
+        }
+
+    def _with_ratings(self, sentence: Sentence) -> Sentence:
+        if self._factuality is None or (scores := self._ratings.get(sentence.words)) is None:
+            return sentence
+        frames = (replace(f, factual_score=scores.get(f.predicate)) for f in sentence.frames or ())
+        return replace(sentence, frames=tuple(frames), rated=True)
+
     def _prepare(self, sentence: Sentence) -> Sentence:
-        sentence = self._with_tree(sentence)
+        sentence = self._with_ratings(self._with_tree(sentence))
         return distorted(sentence, self._distort) if self._distort else sentence
 
     def _with_tree(self, sentence: Sentence) -> Sentence:

@@ -20,12 +20,14 @@ from srl_plugins.corpus.sentence import Beliefs, verb_pieces
 from srl_plugins.corpus.verb_forms import VERB_FORMS
 from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.metrics.base import SentenceMetric
+from srl_plugins.metrics.factuality import FactualityMetric
 from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.models.ensemble import Ensemble
 from srl_plugins.models.held import HeldModel
 from srl_plugins.modules import namespaces
+from srl_plugins.modules.heads.factuality import FactualityHead
 from srl_plugins.modules.heads.predicate_finder import PredicateFinder
 from srl_plugins.modules.heads.roleset_chooser import Choice, RolesetChooser, RolesetScores
 from srl_plugins.modules.heads.tagger import Tagger
@@ -98,6 +100,7 @@ class SrlModel(SentenceModel):
         metrics: more to report, such as `srl_distance` and `srl_relative_distance`.
         tagger: learns the corpus's part-of-speech tags, and gives each frame its `pos`.
         verb_forms: learns from the tags and UD trees which verbs are passive or auxiliaries.
+        factuality: learns from the reader's ratings whether each verb's event happened.
         flag_found_predicates: the flags mark the predicates that the model finds, beside the given
             ones. A frame then hardly depends on which others are asked for.
         predicate_finder: the keys of `PredicateFinder`; null if a predicate beam takes its place.
@@ -130,6 +133,7 @@ class SrlModel(SentenceModel):
         flag_found_predicates: bool = False,
         word_features: Optional[Lazy[WordFeatures]] = None,
         ensemble_weights: Optional[list[float]] = None,
+        factuality: Optional[Lazy[FactualityHead]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -174,6 +178,10 @@ class SrlModel(SentenceModel):
         self._flag_found = flag_found_predicates
         self.predicate_metric = PredicateMetric()
         self.sentence_metrics += [RolesetMetric(), ArgumentRatio()]
+        self.factuality = None
+        if factuality:
+            self.factuality = factuality.construct(input_dim=dim + self.get_embedded_dim())
+            self.sentence_metrics.append(FactualityMetric())
         for lazy_metric in metrics or ():
             metric = lazy_metric.construct(spans=self.labels_spans)
             if not isinstance(metric, SentenceMetric):
@@ -208,7 +216,9 @@ class SrlModel(SentenceModel):
         batch.embedded = self.embed_batch(batch)
 
     def _embedded(self, batch: Batch) -> Tensor:
-        return self.embed_batch(batch) if batch.embedded is None else batch.embedded
+        if batch.embedded is None:
+            batch.embedded = self.embed_batch(batch)
+        return batch.embedded
 
     def encoder_input(self, batch: Batch, embedded: Tensor) -> Tensor:
         """What the encoder reads, apart from the predicate flags."""
@@ -230,6 +240,7 @@ class SrlModel(SentenceModel):
         )
         if batch.supervised:
             self._learn_predicates(batch, encoded, rolesets)
+        factuality = self._factuality_logits(batch, encoded, states)
         encoded.rolesets = LazyList(
             partial(_rolesets_in_use, batch, encoded.gold, encoded.predicates, rolesets)
         )
@@ -239,8 +250,10 @@ class SrlModel(SentenceModel):
         if not (states.is_cpu or any(sentence.outside_frames for sentence in batch.sentences)):
             encoded.roleset_rows = rolesets.best_lexicon_rows()
         forms = self.verb_forms.scorer(states) if self.verb_forms else None
-        fetch_later(*(own for own in (encoded.predicate_scores, classes, forms) if own is not None))
-        frames = self._frames(encoded, self.find_arguments(batch, encoded), classes, forms)
+        scores = encoded.predicate_scores, classes, forms, factuality
+        fetch_later(*(tensor for tensor in scores if tensor is not None))
+        arguments = self.find_arguments(batch, encoded)
+        frames = self._frames(encoded, arguments, classes, forms, factuality)
         if batch.believes:
             frames = _with_beliefs(frames, encoded, rolesets)
         by_sentence: list[list[Frame]] = [[] for _ in batch.sentences]
@@ -249,8 +262,9 @@ class SrlModel(SentenceModel):
         tags: Sequence[tuple[str, ...]] = [()] * len(by_sentence)
         if batch.teaches and self.tagger is not None:
             tags = self.tagger.best_tags(encoded.states, batch.mask)
+        rated = self.factuality is not None
         batch.predictions = [
-            replace(sentence, frames=tuple(own), labelled=True, tags=own_tags)
+            replace(sentence, frames=tuple(own), labelled=True, tags=own_tags, rated=rated)
             for sentence, own, own_tags in zip(batch.predictions, by_sentence, tags, strict=True)
         ]
         if self.ensemble is not None:
@@ -267,12 +281,25 @@ class SrlModel(SentenceModel):
             states = predicates.select(encoded.states)
             batch.losses["verb_form"] = self.verb_forms.loss(states, predicates, batch.sentences)
 
+    def _factuality_logits(self, batch: Batch, encoded: Encoded, states: Tensor) -> Tensor | None:
+        """(N, 2), from each predicate's state and word vector. It adds the head's loss."""
+        if self.factuality is None:
+            return None
+        words = self.input_dropout(encoded.predicates.select(self._embedded(batch)))
+        logits = self.factuality(torch.cat([states, words], dim=-1))
+        if batch.supervised:
+            rows = zip(encoded.predicates.pairs(), encoded.gold, strict=True)
+            rated = [frame if batch.sentences[row].rated else None for (row, _), frame in rows]
+            batch.losses["factuality"] = self.factuality.loss(logits, rated)
+        return logits
+
     def _frames(
         self,
         encoded: Encoded,
         arguments: list[list[Argument]],
         classes: Optional[Tensor],
         forms: Optional[Tensor],
+        factuality: Optional[Tensor],
     ) -> list[Frame]:
         def best(scores: Optional[Tensor], names: Sequence[str]) -> Sequence[Optional[str]]:
             if scores is None:
@@ -283,6 +310,7 @@ class SrlModel(SentenceModel):
         columns = (
             *(positions, arguments, encoded.rolesets, scores),
             *(best(classes, WORD_CLASSES), best(forms, VERB_FORMS)),
+            [None] * len(arguments) if factuality is None else FactualityHead.scores(factuality),
         )
         return [
             Frame(
@@ -295,8 +323,9 @@ class SrlModel(SentenceModel):
                 roleset_score=choice.probability if choice.roleset else None,
                 roleset_known=self.roleset_chooser.knows(choice.roleset),
                 form=form if pos == "verb" else None,
+                factual_score=factual_score,
             )
-            for index, (position, found, choice, score, pos, form) in enumerate(
+            for index, (position, found, choice, score, pos, form, factual_score) in enumerate(
                 zip(*columns, strict=True)
             )
         ]

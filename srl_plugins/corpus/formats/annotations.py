@@ -4,8 +4,11 @@ One sentence a line. Only `words` and `frames` are required, and a span is [star
 
     {"words": [...], "tags": [...], "heads": [...], "relations": [...], "partial": true,
      "frames": [{"index": 1, "roleset": "sell.01", "spans": [[0, 1, "ARG0"], [1, 2, "V"]],
-                 "is_example": true,
+                 "is_example": true, "factual_score": 0.9,
                  "beliefs": {"spans": [[0, 1, "ARG0", 0.97]], "rolesets": {"sell.01": 1.0}}}]}
+
+With `"rated": true`, a frame without a `factual_score` cannot be judged. With `"labelled": false`,
+the frames only mark predicates, and say nothing of their arguments.
 """
 
 import json
@@ -38,9 +41,12 @@ def render(sentence: Sentence, spell: Spelling | None = None) -> str:
         "heads": tree and tree.heads,
         "relations": tree and tree.relations,
         "partial": sentence.partial,
+        "rated": sentence.rated,
     }
     frames = [_frame_json(frame, spell or long_role) for frame in sentence.frames or ()]
     record = {"words": sentence.words, **{k: v for k, v in optional.items() if v}, "frames": frames}
+    if sentence.rated and not sentence.labelled:
+        record["labelled"] = False
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
@@ -52,6 +58,8 @@ def _frame_json(frame: Frame, spell: Spelling) -> dict[str, Any]:
     }
     if frame.is_example:
         record["is_example"] = True
+    if frame.factual_score is not None:
+        record["factual_score"] = round(frame.factual_score, _DIGITS)
     if beliefs := frame.beliefs:
         record["beliefs"] = {
             "spans": [[a.start, a.end, a.role, round(a.score, _DIGITS)] for a in beliefs.arguments],
@@ -75,11 +83,12 @@ def _sentence(record: Any, path: str, line: int) -> Iterator[Sentence]:
     yield Sentence(
         _column(record, "words", str),
         tuple(frames[predicate] for predicate in sorted(frames)),
-        labelled=True,
+        labelled=record.get("labelled") is not False,
         tree=Tree(heads, relations) if heads else None,
         source=Source(NAME, path, line),
         tags=_column(record, "tags", str | None),
         partial=bool(record.get("partial")),
+        rated=bool(record.get("rated")),
     )
 
 
@@ -102,7 +111,10 @@ def _frame(record: Any, length: int) -> Frame:
         raise ValueError(f"the roleset {roleset} is not a string")
     frame = Frame.of_pieces(index, (_span(span, length) for span in spans), roleset)
     beliefs = _beliefs(record["beliefs"], length) if "beliefs" in record else None
-    return replace(frame, is_example=bool(record.get("is_example")), beliefs=beliefs)
+    if not ((factual_score := record.get("factual_score")) is None or _is_share(factual_score)):
+        raise ValueError(f"the factual_score {factual_score} is not from 0 to 1")
+    is_example = bool(record.get("is_example"))
+    return replace(frame, is_example=is_example, beliefs=beliefs, factual_score=factual_score)
 
 
 def _beliefs(record: Any, length: int) -> Beliefs:

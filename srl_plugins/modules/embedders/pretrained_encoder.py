@@ -1,20 +1,19 @@
 """Word vectors from any Hugging Face encoder."""
 
-import json
 import re
-from contextlib import suppress
-from types import SimpleNamespace
+from contextlib import nullcontext
 from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import ScalarMix, TokenEmbedder
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from srl_plugins.archive.packing import asset_name, stored_files
-from srl_plugins.modules.embedders.bert import Bert, is_plain_bert
+from srl_plugins.modules.embedders import encoder_weights
+from srl_plugins.modules.embedders.adapters import Adapters, merged_bert
 from srl_plugins.modules.embedders.vector_cache import VectorCache
-from srl_plugins.modules.embedders.wordpieces import from_hub, mask_id
+from srl_plugins.modules.embedders.wordpieces import mask_id
 from srl_plugins.modules.inference.packed_bert import PackedBert, is_bert
 from srl_plugins.modules.inference.precision import current_precision
 from srl_plugins.modules.options import check_choice
@@ -44,6 +43,9 @@ class PretrainedEncoder(TokenEmbedder):
             indexer needs the key of the same name.
         dropout: replaces the rates of the encoder's own dropout layers.
         model_name: the name of a Hugging Face model, or the folder of one.
+        adapters: the keys of `Adapters`. They are trained in place of the encoder's weights.
+        store_weights: if false, archives and checkpoints leave out the unchanged weights of a
+            frozen or adapted encoder, and hold its name and digest instead.
     """
 
     def __init__(
@@ -61,11 +63,18 @@ class PretrainedEncoder(TokenEmbedder):
         letter_case: bool = False,
         dropout: Optional[float] = None,
         mix_gamma: bool = True,
+        adapters: Optional[Adapters] = None,
+        store_weights: bool = True,
     ) -> None:
         super().__init__()
         self._pooling = check_choice("pooling", pooling, ("first", "mean"))
         self._fine_tune = fine_tune
-        config = _stored_config(model_name, serialization_dir, restoring)
+        if adapters and not fine_tune:
+            raise ConfigurationError("adapters are trained, so they need fine_tune.")
+        if fine_tune and not (adapters or store_weights):
+            raise ConfigurationError("Only a frozen or adapted encoder can do without store_weights.")
+        plain = restoring and store_weights and not adapters
+        config = encoder_weights.stored_config(model_name, serialization_dir, plain)
         if layers is not None:
             if not 1 <= layers <= config.num_hidden_layers:
                 raise ConfigurationError(f"layers must be from 1 to {config.num_hidden_layers}.")
@@ -81,8 +90,18 @@ class PretrainedEncoder(TokenEmbedder):
             self._mask_id = mask_id(model_name, serialization_dir)
         if word_dropout and (self._mask_id is None or not fine_tune):
             raise ConfigurationError("word_dropout needs a fine-tuned encoder with a mask token.")
-        self.transformer = _transformer(model_name, config, restoring)
-        self.transformer.requires_grad_(fine_tune)
+        if not store_weights:
+            transformer = encoder_weights.referenced_encoder(model_name, config, serialization_dir)
+        elif restoring:
+            transformer = encoder_weights.empty_encoder(config)
+        else:
+            transformer = encoder_weights.pretrained_encoder(model_name, config)
+        self.transformer = transformer.requires_grad_(fine_tune)
+        self._adapted = adapters is not None
+        if adapters:
+            adapters.add_to(transformer, config.num_hidden_layers)
+        if not store_weights:
+            encoder_weights.leave_out_frozen_weights(transformer)
         if not 1 <= mixed_layers <= config.num_hidden_layers + 1:
             raise ConfigurationError(
                 f"mixed_layers must be from 1 to {config.num_hidden_layers + 1}."
@@ -178,17 +197,19 @@ class PretrainedEncoder(TokenEmbedder):
         learns = self._fine_tune and (self.training or torch.is_grad_enabled())
         if self.has_int8 and ids.is_cpu and precision != "float32" and not learns:
             if precision not in self._packed:
-                self._packed[precision] = PackedBert(self.transformer, precision)
+                bert = merged_bert(self.transformer) if self._adapted else self.transformer
+                self._packed[precision] = PackedBert(bert, precision)
             pooled = owners > 0
             if self._pooling == "first":
                 pooled[:, 1:] &= owners.diff() != 0
             return self._packed[precision](ids, attended, self._layers, inputs, pooled)
         mixed = self._layers > 1
         options = {"attention_mask": attended, "output_hidden_states": mixed}
-        if inputs is None:
-            output = self.transformer(ids, **options)
-        else:
-            output = self.transformer(inputs_embeds=inputs, **options)
+        options |= {"input_ids": ids} if inputs is None else {"inputs_embeds": inputs}
+        # On a CPU, the fused attention's backward pass is several times slower in bfloat16.
+        unfused = self.training and learns and ids.is_cpu and precision == "bfloat16"
+        with sdpa_kernel(SDPBackend.MATH) if unfused else nullcontext():
+            output = self.transformer(**options)
         if mixed:
             return torch.cat(output.hidden_states[-self._layers :], dim=-1)
         return output.last_hidden_state
@@ -205,38 +226,6 @@ def _pooled(states: Tensor, owners: Tensor, words: int, pooling: str) -> Tensor:
         0, owners, places, "amin", include_self=False
     )
     return states.index_select(0, first[1:]) * (counts > 0)
-
-
-def _stored_config(model_name: str, serialization_dir: Optional[str], restoring: bool) -> Any:
-    """transformers' object; or its plain values, if `Bert` is to take an archive's weights."""
-
-    def load(source: str) -> Any:
-        from transformers import AutoConfig
-
-        return from_hub(AutoConfig, source)
-
-    name = asset_name("encoder", model_name)
-    with stored_files(
-        serialization_dir, name, lambda to: load(model_name).save_pretrained(to)
-    ) as at:
-        with suppress(OSError, ValueError):  # transformers says what is wrong with the file
-            if restoring and is_plain_bert(values := json.loads((at / "config.json").read_bytes())):
-                return SimpleNamespace(**values)
-        return load(str(at))
-
-
-def _transformer(model_name: str, config: Any, restoring: bool) -> Any:
-    if isinstance(config, SimpleNamespace):
-        return Bert(config)
-    from transformers import AutoModel
-
-    if restoring:
-        model = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
-    else:
-        model = from_hub(AutoModel, model_name, config=config, dtype=torch.float32)
-    if hasattr(model, "pooler"):
-        model.pooler = None
-    return model.get_encoder() if config.is_encoder_decoder else model
 
 
 def _forget_packed(encoder: PretrainedEncoder, _keys: object) -> None:

@@ -4,12 +4,11 @@ This file imports nothing heavy, so that `corpus` and `scoring` work without loa
 AllenNLP imports the submodules, which registers their classes.
 """
 
-import sys
 from importlib import import_module, metadata
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from srl_plugins import _moved, garbage, threads
+from srl_plugins import garbage, threads
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.inputs import InputError
@@ -52,7 +51,7 @@ def __getattr__(name: str) -> Any:
         return metadata.version(__name__)
     if name in __all__:
         return getattr(import_module("srl_plugins.predictors"), name)
-    return _moved.old_name("", name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
@@ -70,5 +69,4 @@ def _refuse_overwritten_allennlp() -> None:
 
 
 _refuse_overwritten_allennlp()
-sys.meta_path.insert(0, _moved.Finder())
 threads.ask_for_short_waits()

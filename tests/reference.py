@@ -11,11 +11,11 @@ from pkgutil import walk_packages
 
 from allennlp.commands import Subcommand
 from allennlp.common import FromParams, Lazy, Registrable
+from allennlp.common.from_params import infer_method_params
+from allennlp.common.util import import_module_and_submodules
 
 import srl_plugins
-from srl_plugins._moved import METHODS
 from tests.data import ROOT
-from tests.public_names import config_keys, registered
 
 # Arguments that AllenNLP or the owning model fills in, and that no config sets.
 FILLED_IN = {
@@ -37,10 +37,25 @@ configs are put together. `python -m tests.reference` generates the page from th
 """
 API_INTRODUCTION = """# Python interface
 
-These names are public: each is in its package's `__all__`, and keeps working in later releases. A
-name that moves can still be imported from its old place. [Extending](extending.md) shows how a
-new model uses them. `python -m tests.reference` generates the page from the code.
+These names are public: each is in its package's `__all__`. If a release changes one, the
+[changelog](../CHANGELOG.md) says what to do. [Extending](extending.md) shows how a new model uses
+them. `python -m tests.reference` generates the page from the code.
 """
+
+
+def registered():
+    """(base class, name, class, constructor) for each name of ours."""
+    import_module_and_submodules("srl_plugins")
+    return [
+        (base, name, cls, getattr(cls, constructor or "__init__"))
+        for base, entries in list(Registrable._registry.items())
+        for name, (cls, constructor) in entries.items()
+        if cls.__module__.startswith("srl_plugins.")
+    ]
+
+
+def config_keys(cls, constructor):
+    return [key for key in infer_method_params(cls, constructor) if key not in ("self", "args")]
 
 
 def one_line(text):
@@ -195,14 +210,13 @@ def api_page():
             for key, member in vars(thing).items() if inspect.isclass(thing) else ():
                 member = getattr(member, "fget", getattr(member, "__func__", member))
                 is_public = inspect.isfunction(member) and not key.startswith("_")
-                if is_public and (member.__doc__ or key in METHODS.values()):
+                if is_public and member.__doc__:
                     own = (
                         f"`.{key}`"
                         if isinstance(vars(thing)[key], property)
                         else call_text(f".{key}", member)
                     )
-                    if member.__doc__ or not any(hasattr(b, key) for b in thing.__bases__):
-                        rows.append(f"| &emsp;{own} | {summary(member)} |")
+                    rows.append(f"| &emsp;{own} | {summary(member)} |")
         parts += [f"## `{package.__name__}`", summary(package)]
         parts.append("\n".join(["| name | what it is |\n|---|---|", *rows]))
     return "\n\n".join(parts) + "\n"

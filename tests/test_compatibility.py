@@ -1,20 +1,18 @@
 """What earlier releases stored and offered still works."""
 
 import json
-import pickle
-import sys
+import shutil
 from graphlib import TopologicalSorter
-from unittest import mock
+from importlib import import_module
 
 import grimp
 import pytest
-from allennlp.models import Model
+from allennlp.common.util import import_module_and_submodules
 from allennlp.predictors import Predictor
 
-from srl_plugins.models.dependency import MixtureModel
-from tests.data import FIXTURES, ROOT, fixture
-from tests.public_names import pinned, public_names
-from tests.runs import METHODS, corpus_of, evaluate, train
+from srl_plugins.archive.migration import migrated_config
+from tests.data import FIXTURES, fixture
+from tests.runs import METHODS, corpus_of, evaluate
 
 ARCHIVES = FIXTURES / "archives"
 
@@ -40,19 +38,6 @@ def test_a_stored_archive_gives_its_stored_predictions(name):
     )
     found = predictor.predict_batch_json(json_lines(FIXTURES / "sentences.jsonl"))
     assert with_keys_of(expected, found) == expected
-
-
-def test_no_public_name_argument_or_flag_is_gone():
-    current = public_names()
-    lost = {
-        name: [part for part in parts if part not in current[name]] if name in current else "all"
-        for name, parts in pinned().items()
-    }
-    assert {name: parts for name, parts in lost.items() if parts} == {}
-
-
-def test_every_public_name_is_pinned():
-    assert set(public_names()) <= set(pinned()), "run python -m tests.public_names"
 
 
 @pytest.mark.parametrize(
@@ -84,50 +69,47 @@ def test_the_keys_of_score(name, keys):
     assert all(counts <= set(result[key]) for key in ("arguments", "unlabelled", "propositions"))
 
 
-def test_every_released_name_is_importable_from_its_old_path():
-    for module, *names in map(
-        str.split, (ROOT / "tests/released_names.txt").read_text().splitlines()
-    ):
-        exec(
-            f"import {module}; {module}; from {module} import {', '.join(['__name__', *names])}", {}
-        )
+def edited_archive(name, folder, edit):
+    shutil.unpack_archive(ARCHIVES / f"{name}.tar.gz", folder, filter="data")
+    config = json.loads((folder / "config.json").read_text())
+    edit(config)
+    (folder / "config.json").write_text(json.dumps(config))
+    return folder
 
 
-def test_old_paths_lead_to_the_same_objects():
-    from srl_plugins.modules.encoders import BiLstm
+def test_an_archive_whose_config_has_a_class_path_that_has_moved(tmp_path):
+    def edit(config):
+        config["model"]["type"] = "srl_plugins.models.dependency.mixture.MixtureModel"
+        config["model"]["predicate_finder"]["encoder"]["type"] = "srl_plugins.modules.bilstm.BiLstm"
 
-    assert pickle.loads(b"csrl_plugins.modules.bilstm\nBiLstm\n.") is BiLstm
-    with mock.patch("srl_plugins.modules.bilstm.reverse_words") as patched:
-        assert sys.modules[BiLstm.__module__].reverse_words is patched
-    with pytest.raises(ImportError):
-        exec("from srl_plugins.archive import no_such_name")
+    moved, stored = edited_archive("mixture", tmp_path, edit), ARCHIVES / "mixture.tar.gz"
+    first, second = (Predictor.from_path(at).predict("Owls hunt mice.") for at in (moved, stored))
+    assert first == second and first["verbs"]
 
 
-def test_a_subclass_may_use_the_underscored_hooks(tmp_path):
-    calls = []
+def test_every_class_that_a_released_config_could_name_is_found():
+    import_module_and_submodules("srl_plugins")
+    for path in (ARCHIVES / "class_paths.txt").read_text().split():
+        module, _, name = migrated_config(path).rpartition(".")
+        assert getattr(import_module(module), name).__name__ == path.rpartition(".")[2]
 
-    class Counting:
-        def _embed(self, batch):
-            calls.append("embed")
-            return super()._embed(batch)
 
-    @Model.register("old_style", exist_ok=True)
-    class OldStyle(Counting, MixtureModel):
-        def _role_scorer(self, batch, encoded):
-            calls.append(type(self._parse(batch, encoded.states)).__name__)
-            return super()._role_scorer(batch, encoded)
+def test_a_released_ensemble_still_votes(tmp_path):
+    def edit(config):
+        config["model"]["ensemble_weights"] = [1, 1000]
 
-    train("mixture", tmp_path, {"model.type": "old_style", "trainer.max_steps": 1})
-    assert calls[:2] == ["embed", "Parse"]
+    folder = edited_archive("span_baseline", tmp_path, edit)
+    (folder / "assets/partners").mkdir()
+    shutil.copyfile(ARCHIVES / "span_framed.tar.gz", folder / "assets/partners/1.tar.gz")
+    inputs = {"tokens": ["Tom", "fined", "Lea"], "predicates": [1]}
+    joined, partner = (
+        Predictor.from_path(at).predict_json(inputs)["verbs"][0]
+        for at in (folder, ARCHIVES / "span_framed.tar.gz")
+    )
+    assert (joined["tags"], joined["roleset"]) == (partner["tags"], "fine.01")
 
 
 def test_no_modules_import_each_other():
     graph = grimp.build_graph("srl_plugins", exclude_type_checking_imports=True, cache_dir=None)
     imports = {own: graph.find_modules_directly_imported_by(own) for own in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)
-
-
-def test_a_pickle_with_fewer_fields_gets_the_defaults():
-    empty = b"ccopyreg\n__newobj__\n(csrl_plugins.corpus.sentence\nArgument\ntR"
-    argument = pickle.loads(empty + b"(I0\nI2\nVARG0\nF0.5\nlb.")
-    assert (argument.end, argument.score, argument.head) == (2, 0.5, None)

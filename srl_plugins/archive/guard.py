@@ -15,8 +15,6 @@ from typing import Any, Optional
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 
-from srl_plugins._moved import MODULES
-
 # Arguments that the loader fills in, or that run other people's code.
 _RESERVED_KEYS = ("serialization_dir", "restoring", "data_path", "trust_remote_code")
 
@@ -59,8 +57,6 @@ def check_access(location: str | PathLike[str]) -> None:
 def check_class_name(name: str) -> None:
     """A stored `module.Class` must be a configurable class that is imported already."""
     module, _, attribute = name.rpartition(".")
-    if moved := MODULES.get(module.removeprefix("srl_plugins.")):
-        module = f"srl_plugins.{moved}" if module.startswith("srl_plugins.") else module
     found = vars(sys.modules[module]).get(attribute) if module in sys.modules else None
     if name in _stored_names and not (isinstance(found, type) and issubclass(found, FromParams)):
         raise ConfigurationError(

@@ -57,4 +57,5 @@ def with_omitted_modifiers(example: Frame, predicted: Frame) -> Frame:
         and argument.score >= _SURE_MODIFIER
         and all(argument.end <= own.start or own.end <= argument.start for own in example.pieces)
     ]
-    return replace(example, arguments=tuple(sorted([*example.arguments, *omitted])))
+    arguments = tuple(sorted([*example.arguments, *omitted]))
+    return replace(example, arguments=arguments, factual_score=predicted.factual_score)

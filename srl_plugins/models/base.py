@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Optional
+from typing import TYPE_CHECKING, Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -11,15 +11,18 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.modules import TextFieldEmbedder
 from torch import Tensor
 
-from srl_plugins._moved import METHODS, alias_methods
 from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.base import SentenceMetric
+from srl_plugins.models.teaching import add_beliefs, add_tags
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.inference.precision import PRECISIONS, automatic_precision, computing_in
 from srl_plugins.modules.options import check_choice
 from srl_plugins.structures.transfers import to_device
 from srl_plugins.threads import share_cores
+
+if TYPE_CHECKING:
+    from srl_plugins.models.srl import Encoded
 
 
 @dataclass
@@ -28,8 +31,8 @@ class Batch:
 
     A pass that is not `supervised` computes no loss and leaves every metric alone. One that
     `teaches` adds to its predictions what a student can learn from: beliefs, tags and a tree.
-    `embedded` has the words' vectors, if they were asked for ahead of the pass. A model that
-    `votes` leads an ensemble.
+    `embedded` has the words' vectors and `encoded` the encoder's results, once they are computed.
+    A model that `votes` leads an ensemble.
     """
 
     tokens: TextFieldTensors
@@ -43,6 +46,7 @@ class Batch:
     teaches: bool = False
     embedded: Optional[Tensor] = None
     votes: bool = False
+    encoded: Optional["Encoded"] = None
 
     @property
     def believes(self) -> bool:
@@ -85,17 +89,28 @@ class SentenceModel(ArchivedModel):
         self.embedder = embedder
         self.precision = check_choice("precision", precision, PRECISIONS)
         self.sentence_metrics: list[SentenceMetric] = []
-
-    def __init_subclass__(cls, **kwargs: Any) -> None:
-        super().__init_subclass__(**kwargs)
-        alias_methods(cls)
+        self.vote: Optional[Callable[[Batch], list[Sentence]]] = None  # set by `srl_ensemble`
 
     def annotate_batch(self, batch: Batch) -> None:
         """Adds weighted `losses` if the batch is supervised, and `predictions` if it decodes."""
         raise NotImplementedError
 
+    def _annotate(self, batch: Batch) -> None:
+        batch.votes = batch.decodes and self.vote is not None
+        self.annotate_batch(batch)
+        if batch.believes:
+            add_beliefs(batch)
+        if batch.teaches:
+            add_tags(self, batch)
+        if self.vote is not None and batch.votes:
+            batch.predictions = self.vote(batch)
+        self._finish(batch)
+
+    def _finish(self, batch: Batch) -> None:
+        """The step after any vote."""
+
     def forward(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> dict[str, Any]:
-        batch = self._pass(self.annotate_batch, tokens, sentences, supervised=True)
+        batch = self._pass(self._annotate, tokens, sentences, supervised=True)
         outputs: dict[str, Any] = {"loss": batch.total_loss()}
         if batch.decodes:
             outputs["predictions"] = batch.predictions
@@ -114,7 +129,7 @@ class SentenceModel(ArchivedModel):
         """Annotates non-empty sentences. It changes no state, so threads may share a model."""
         precision = self.prediction_precision(precision)
         return self._pass(
-            self.annotate_batch, tokens, sentences, False, precision, teaches
+            self._annotate, tokens, sentences, False, precision, teaches
         ).predictions
 
     @torch.inference_mode()
@@ -179,9 +194,11 @@ class SentenceModel(ArchivedModel):
 
 def _refuse_hidden_hooks(model: type) -> None:
     """A mixin that is listed after a model's class would never be called."""
-    later = model.__mro__[model.__mro__.index(SentenceModel) + 1 :]
-    for mixin in (own for own in later if own not in SentenceModel.__mro__):
-        if hooks := [name for pair in METHODS.items() for name in pair if name in vars(mixin)]:
+    place = model.__mro__.index(SentenceModel) + 1
+    ours = (base for base in model.__mro__[:place] if base.__module__.startswith("srl_plugins."))
+    methods = {name for base in ours for name in vars(base) if not name.startswith("_")}
+    for mixin in (base for base in model.__mro__[place:] if base not in SentenceModel.__mro__):
+        if hooks := sorted(methods.intersection(vars(mixin))):
             raise ConfigurationError(
                 f"{model.__name__} would never call {mixin.__name__}.{hooks[0]}. "
                 f"List {mixin.__name__} first among its bases."
@@ -196,6 +213,3 @@ def _on_device(
     mask = torch.arange(int(lengths.max())) < lengths.unsqueeze(1)
     moved = iter(to_device(device, *(t for own in tokens.values() for t in own.values()), mask))
     return {name: {key: next(moved) for key in own} for name, own in tokens.items()}, next(moved)
-
-
-alias_methods(SentenceModel)

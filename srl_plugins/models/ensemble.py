@@ -4,11 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Optional
+from typing import Any
 
+from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
+from allennlp.models import Model
 
+from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.role_labels import label_arguments
@@ -16,6 +20,7 @@ from srl_plugins.corpus.roles import CORE_ROLES
 from srl_plugins.corpus.sentence import Beliefs
 from srl_plugins.models.base import Batch
 from srl_plugins.models.held import HeldModel
+from srl_plugins.models.srl import SrlModel
 from srl_plugins.structures.span_decoding import Candidate, best_spans
 
 PARTNERS_ASSET = "partners"
@@ -27,35 +32,52 @@ def partner_file(folder: Path, number: int) -> Path:
     return folder / f"{number}.tar.gz"
 
 
-class Ensemble:
-    """The partners of a leading model. They label the predicates that it was given or has found.
+@Model.register("srl_ensemble")
+class Ensemble(ArchivedModel):
+    """Several trained models that vote on each frame. `allennlp srl-ensemble` writes its config.
 
-    `weights` has the leader's first. Members need not share an encoder, a vocabulary or a method.
+    What is built is the first model, which takes all other keys. Its partners label the predicates
+    that it was given or has found, and need not share its encoder, vocabulary or method.
+
+    Args:
+        leader: the first model's type.
+        weights: of the first model and then of its partners.
     """
 
-    def __init__(self, weights: Sequence[float], serialization_dir: Optional[str]) -> None:
+    @classmethod
+    def from_params(cls, params: Params, **extras: Any) -> Model:  # type: ignore[override]
+        weights = params.pop("weights")
         if len(weights) < 2 or not all(0 < weight < math.inf for weight in weights):
             raise ConfigurationError("An ensemble needs two or more weights, all above 0.")
-        self._shares = [weight / sum(weights) for weight in weights]
-        with stored_files(serialization_dir, PARTNERS_ASSET, _no_partners) as folder:
-            self.partners = [HeldModel(partner_file(folder, n)) for n in range(1, len(weights))]
+        with stored_files(extras.get("serialization_dir"), PARTNERS_ASSET, _no_partners) as folder:
+            partners = [HeldModel(partner_file(folder, n)) for n in range(1, len(weights))]
+        params["type"] = params.pop("leader")
+        for key in ("constructor_to_call", "constructor_to_inspect"):
+            extras.pop(key, None)
+        leader = Model.from_params(params, **extras)
+        assert isinstance(leader, SrlModel)
+        shares = [weight / sum(weights) for weight in weights]
+        leader.held_models += partners
+        leader.vote = partial(_vote, partners, shares, leader.unique_core_roles)
+        return leader
 
-    def joined(self, batch: Batch, unique_core_roles: bool) -> list[Sentence]:
-        """The batch's predictions, which must have beliefs, after the partners' vote."""
-        asked = [
-            replace(s, frames=tuple(map(Frame, own.predicates)), labelled=False, partial=False)
-            for s, own in zip(batch.sentences, batch.predictions, strict=True)
-        ]
-        answers = [
-            p.predict(asked, batch.mask.device, batch.precision, True) for p in self.partners
-        ]
-        results = []
-        for members in zip(batch.predictions, *answers, strict=True):
-            votes = zip(*(member.frames or () for member in members), strict=True)
-            frames = (mean_frame(own, self._shares, unique_core_roles) for own in votes)
-            kept = frames if batch.teaches else (replace(own, beliefs=None) for own in frames)
-            results.append(replace(members[0], frames=tuple(kept)))
-        return results
+
+def _vote(
+    partners: Sequence[HeldModel], shares: Sequence[float], unique_core_roles: bool, batch: Batch
+) -> list[Sentence]:
+    """The batch's predictions, which must have beliefs, after the partners' vote."""
+    asked = [
+        replace(sentence, frames=tuple(map(Frame, found.predicates)), labelled=False, partial=False)
+        for sentence, found in zip(batch.sentences, batch.predictions, strict=True)
+    ]
+    answers = [p.predict(asked, batch.mask.device, batch.precision, True) for p in partners]
+    results = []
+    for members in zip(batch.predictions, *answers, strict=True):
+        votes = zip(*(member.frames or () for member in members), strict=True)
+        frames = (mean_frame(opinions, shares, unique_core_roles) for opinions in votes)
+        kept = frames if batch.teaches else (replace(frame, beliefs=None) for frame in frames)
+        results.append(replace(members[0], frames=tuple(kept)))
+    return results
 
 
 def mean_frame(frames: Sequence[Frame], shares: Sequence[float], unique_core_roles: bool) -> Frame:

@@ -16,7 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import long_role
-from srl_plugins.corpus.sentence import Beliefs, verb_pieces
+from srl_plugins.corpus.sentence import verb_pieces
 from srl_plugins.corpus.verb_forms import VERB_FORMS
 from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.metrics.base import SentenceMetric
@@ -24,7 +24,6 @@ from srl_plugins.metrics.factuality import FactualityMetric
 from srl_plugins.metrics.null_labels import ArgumentRatio
 from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
-from srl_plugins.models.ensemble import Ensemble
 from srl_plugins.models.held import HeldModel
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.heads.factuality import FactualityHead
@@ -43,8 +42,6 @@ NULL_LABEL = 0
 PAIRS_AT_A_TIME = 50_000
 # A GPU has the memory for more, and waits for each part.
 _GPU_PAIRS_AT_A_TIME = 500_000
-# A teacher keeps quiet about what is less likely than this.
-LEAST_BELIEF = 0.02
 
 
 @dataclass
@@ -62,6 +59,7 @@ class Encoded:
         beliefs: each predicate's likely arguments, if the pass teaches and the method has them.
         arcs: (batch, words, words) head probabilities, if the method's spans can have heads.
         roleset_rows: (N,) the rolesets' places in the chooser's lexicon, if a GPU has chosen them.
+        roleset_scores: what the rolesets were chosen from.
     """
 
     states: Tensor
@@ -74,6 +72,7 @@ class Encoded:
     beliefs: list[list[Argument]] = field(default_factory=list)
     arcs: Optional[Tensor] = None
     roleset_rows: Optional[Tensor] = None
+    roleset_scores: Optional[RolesetScores] = None
 
     def predicate_parts(self, pairs_each: int) -> Iterator[Predicates]:
         """The predicates, as many at a time as there is memory to score."""
@@ -106,7 +105,6 @@ class SrlModel(SentenceModel):
         predicate_finder: the keys of `PredicateFinder`; null if a predicate beam takes its place.
         roleset_chooser: by default of the type `srl_corpus`.
         word_features: the encoder also reads lemmas and tags; the keys of `WordFeatures`.
-        ensemble_weights: of this model and its partners. `allennlp srl-ensemble` sets it.
     """
 
     default_predictor = "srl_frames"
@@ -132,15 +130,11 @@ class SrlModel(SentenceModel):
         verb_forms: Optional[Lazy[VerbFormClassifier]] = None,
         flag_found_predicates: bool = False,
         word_features: Optional[Lazy[WordFeatures]] = None,
-        ensemble_weights: Optional[list[float]] = None,
         factuality: Optional[Lazy[FactualityHead]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.ensemble = None
-        if ensemble_weights is not None:
-            self.ensemble = Ensemble(ensemble_weights, self.serialization_dir)
-        self.held_models: list[HeldModel] = [*self.ensemble.partners] if self.ensemble else []
+        self.held_models: list[HeldModel] = []
         self.language = language
         self.conventions = Conventions.from_votes(namespaces.entries(vocab, namespaces.CONVENTIONS))
         self.end_to_end = end_to_end
@@ -231,11 +225,10 @@ class SrlModel(SentenceModel):
     def annotate_batch(self, batch: Batch) -> None:
         if batch.decodes:
             batch.predictions = [Sentence(s.words, source=s.source) for s in batch.sentences]
-            batch.votes = self.ensemble is not None
-        encoded = self.encode_batch(batch)
+        encoded = batch.encoded = self.encode_batch(batch)
         states = encoded.predicates.select(encoded.states)
         classes = self.tagger.class_probabilities(states) if self.tagger else None
-        rolesets = self.roleset_chooser.choose(
+        rolesets = encoded.roleset_scores = self.roleset_chooser.choose(
             encoded.states, encoded.predicates, batch.sentences, classes
         )
         if batch.supervised:
@@ -254,21 +247,14 @@ class SrlModel(SentenceModel):
         fetch_later(*(tensor for tensor in scores if tensor is not None))
         arguments = self.find_arguments(batch, encoded)
         frames = self._frames(encoded, arguments, classes, forms, factuality)
-        if batch.believes:
-            frames = _with_beliefs(frames, encoded, rolesets)
         by_sentence: list[list[Frame]] = [[] for _ in batch.sentences]
         for row, frame in zip(*to_lists(encoded.predicates.sentence), frames, strict=True):
             by_sentence[row].append(frame)
-        tags: Sequence[tuple[str, ...]] = [()] * len(by_sentence)
-        if batch.teaches and self.tagger is not None:
-            tags = self.tagger.best_tags(encoded.states, batch.mask)
         rated = self.factuality is not None
         batch.predictions = [
-            replace(sentence, frames=tuple(own), labelled=True, tags=own_tags, rated=rated)
-            for sentence, own, own_tags in zip(batch.predictions, by_sentence, tags, strict=True)
+            replace(sentence, frames=tuple(found), labelled=True, rated=rated)
+            for sentence, found in zip(batch.predictions, by_sentence, strict=True)
         ]
-        if self.ensemble is not None:
-            batch.predictions = self.ensemble.joined(batch, self.unique_core_roles)
 
     def _learn_predicates(self, batch: Batch, encoded: Encoded, rolesets: RolesetScores) -> None:
         predicates = encoded.predicates
@@ -349,7 +335,7 @@ class SrlModel(SentenceModel):
 
         shown = flags | (found if self._flag_found else in_partial)
         states = self.encoder_states(batch, embedded, shown)
-        predicates = Predicates.from_flags(flags | in_partial if batch.teaches else flags)
+        predicates = Predicates.from_flags(flags if batch.supervised else flags | in_partial)
         scores = logits.sigmoid().masked_fill(uses_given, 1.0)
         return Encoded(states, predicates, predicates.select(scores))
 
@@ -415,16 +401,6 @@ def _rolesets_in_use(
         if roleset := outside.get(pair):
             choices[index] = Choice(roleset, 1.0, scores.companions_of(index, roleset))
     return choices
-
-
-def _with_beliefs(frames: list[Frame], encoded: Encoded, rolesets: RolesetScores) -> list[Frame]:
-    arguments = encoded.beliefs or [list(frame.arguments) for frame in frames]
-    return [
-        replace(frame, beliefs=Beliefs(tuple(spans), senses))
-        for frame, spans, senses in zip(
-            frames, arguments, rolesets.beliefs(LEAST_BELIEF), strict=True
-        )
-    ]
 
 
 def _respelt(label: str) -> str:

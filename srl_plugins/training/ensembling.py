@@ -32,7 +32,8 @@ def write_ensemble(
         for number, file in enumerate(files[1:], start=1):
             shutil.copyfile(file, partner_file(folder, number))
         config = json.loads(Path(unpacked, CONFIG_NAME).read_bytes())
-        config["model"]["ensemble_weights"] = list(weights)
+        leader = config["model"]["type"]
+        config["model"] |= {"type": "srl_ensemble", "leader": leader, "weights": list(weights)}
         Path(unpacked, CONFIG_NAME).write_text(json.dumps(config, indent=2), encoding="utf-8")
         load_archive(unpacked)
         pack_folder(unpacked, destination, compression=1)
@@ -42,6 +43,6 @@ def _kind(file: Path) -> tuple[str, bool]:
     if file.is_dir():
         raise ConfigurationError(f"{file} is a folder. Give its model.tar.gz.")
     model = load_archive(file).model
-    if not isinstance(model, SrlModel) or model.ensemble is not None:
+    if not isinstance(model, SrlModel) or model.vote is not None:
         raise ConfigurationError(f"{file} holds no single SRL model of srl_plugins.")
     return model.language, model.labels_spans

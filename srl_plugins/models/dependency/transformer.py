@@ -14,7 +14,8 @@ from srl_plugins.corpus import Argument
 from srl_plugins.corpus.role_labels import label_arguments, span_labels
 from srl_plugins.metrics.dependency import DependencyMetric
 from srl_plugins.models.base import Batch
-from srl_plugins.models.srl import LEAST_BELIEF, NULL_LABEL, Encoded, SrlModel
+from srl_plugins.models.srl import NULL_LABEL, Encoded, SrlModel
+from srl_plugins.models.teaching import LEAST_BELIEF
 from srl_plugins.modules.heads.biaffine import PairProjection, RoleBiaffine
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice

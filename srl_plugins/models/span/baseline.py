@@ -21,7 +21,8 @@ from srl_plugins.metrics.spans import SpanMetric
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.decoding import ArgumentDecoder
 from srl_plugins.models.span.targets import gold_pair_count, role_shares, role_targets, span_shares
-from srl_plugins.models.srl import LEAST_BELIEF, Encoded, SrlModel
+from srl_plugins.models.srl import Encoded, SrlModel
+from srl_plugins.models.teaching import LEAST_BELIEF
 from srl_plugins.modules.heads.predicate_beam import PredicateBeam
 from srl_plugins.modules.heads.span_scorer import Beam, SpanScorer
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
@@ -138,8 +139,7 @@ class SpanModel(SrlModel):
         learns_beam = self.predicate_beam is not None and not batch.decodes
         return super()._takes_given_predicates(batch) and not learns_beam
 
-    def annotate_batch(self, batch: Batch) -> None:
-        super().annotate_batch(batch)
+    def _finish(self, batch: Batch) -> None:
         if self.predicate_beam is not None and batch.decodes:
             takes_given = self._takes_given_predicates(batch)
             for row, sentence in enumerate(batch.sentences):

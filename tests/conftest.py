@@ -36,7 +36,26 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def archive_of(tmp_path_factory):
-    """The archive of a fixture config, which is trained once for all workers."""
+    """A copy of a fixture config's stored archive, whose weights are the same on every machine."""
+    from tests.data import FIXTURES
+
+    folder = tmp_path_factory.mktemp("stored")
+
+    @cache
+    def archive(method):
+        (folder / method).mkdir()
+        stored = FIXTURES / f"archives/{method}.tar.gz"
+        return shutil.copyfile(stored, folder / method / "model.tar.gz")
+
+    return archive
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """The archive of a fixture config in its run's folder, trained once for all workers.
+
+    It is for tests of training. What it makes of unseen words depends on the CPU's rounding.
+    """
     from tests.runs import train
 
     root = tmp_path_factory.getbasetemp()

@@ -4,7 +4,7 @@ import re
 from os import PathLike
 
 from srl_plugins.archive.guard import check_access
-from srl_plugins.archive.ready_models import ready_archive
+from srl_plugins.archive.ready_models import fetch_encoder, ready_archive
 
 
 def resolve_location(location: str | PathLike[str]) -> str | PathLike[str]:
@@ -12,4 +12,6 @@ def resolve_location(location: str | PathLike[str]) -> str | PathLike[str]:
     if ready := re.fullmatch(r"srl:[/\\]+(.*)", str(location)):  # pathlib drops a slash
         location = ready_archive(ready[1])
     check_access(location)
+    if ready:  # this is the only way to a download, so no other archive can start one
+        fetch_encoder(ready[1])
     return location

@@ -1,5 +1,6 @@
 """Readers for span SRL. Each takes every span format; its name says which one errors assume."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ from srl_plugins.corpus.formats.detection import SPAN_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.distortions import distorted
 from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.moved_speakers import with_moved_speaker
 
 
 class SpanReader(SentenceReader):
@@ -30,6 +32,8 @@ class SpanReader(SentenceReader):
             Examples and a teacher's sentences are not looked up.
         factuality: the location of ratings, as `srl-prepare factuality` writes them. A sentence
             with the same words gets them, for a model's `factuality` head to learn or be scored on.
+        move_speakers: a sentence with a tree, such as "She said that prices fell", is also read as
+            "Prices, she said, fell" or "Prices fell, she said". Meant for training data only.
         distort: the share of sentences that are put in lower case or capitals, made headlines, or
             given emoji. Meant for training data only.
     """
@@ -38,13 +42,18 @@ class SpanReader(SentenceReader):
     family_formats = (*SPAN_FORMATS, chinese_propbank.NAME)
 
     def __init__(
-        self, gold_trees: Any = None, distort: float = 0.0, factuality: Any = None, **kwargs: Any
+        self,
+        gold_trees: Any = None,
+        distort: float = 0.0,
+        factuality: Any = None,
+        move_speakers: bool = False,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         if not 0 <= distort <= 1:
             raise ConfigurationError("distort must be from 0 to 1.")
         self._gold_trees, self._distort = gold_trees, distort
-        self._factuality = factuality
+        self._factuality, self._move_speakers = factuality, move_speakers
 
     @cached_property
     def _trees(self) -> dict[tuple[str, ...], Tree | None]:
@@ -65,8 +74,14 @@ class SpanReader(SentenceReader):
         return replace(sentence, frames=tuple(frames), rated=True)
 
     def _prepare(self, sentence: Sentence) -> Sentence:
-        sentence = self._with_ratings(self._with_tree(sentence))
-        return distorted(sentence, self._distort) if self._distort else sentence
+        return self._with_ratings(self._with_tree(sentence))
+
+    def usable_sentences(self, location: Any) -> Iterator[Sentence]:
+        """The sentences that make instances, with their variants for training."""
+        for sentence in super().usable_sentences(location):
+            yield distorted(sentence, self._distort) if self._distort else sentence
+            if self._move_speakers and (moved := with_moved_speaker(sentence)):
+                yield moved
 
     def _with_tree(self, sentence: Sentence) -> Sentence:
         own_format = sentence.source and sentence.source.format == annotations.NAME

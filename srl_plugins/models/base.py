@@ -128,9 +128,7 @@ class SentenceModel(ArchivedModel):
     ) -> list[Sentence]:
         """Annotates non-empty sentences. It changes no state, so threads may share a model."""
         precision = self.prediction_precision(precision)
-        return self._pass(
-            self._annotate, tokens, sentences, False, precision, teaches
-        ).predictions
+        return self._pass(self._annotate, tokens, sentences, False, precision, teaches).predictions
 
     @torch.inference_mode()
     def begin(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from allennlp.common import Params
@@ -113,6 +114,7 @@ def mean_frame(frames: Sequence[Frame], shares: Sequence[float], unique_core_rol
     )
     return replace(
         frames[0],
+        factual_score=_mean_factual_score(frames, shares),
         arguments=arguments,
         roleset=chooser.roleset,
         roleset_score=rolesets.get(chooser.roleset or "", chooser.roleset_score),
@@ -120,6 +122,14 @@ def mean_frame(frames: Sequence[Frame], shares: Sequence[float], unique_core_rol
         verb_pieces=chooser.verb_pieces,
         beliefs=Beliefs(believed, tuple(rolesets.items())),
     )
+
+
+def _mean_factual_score(frames: Sequence[Frame], shares: Sequence[float]) -> float | None:
+    """Over the members that judge the predicate, if the first one does."""
+    if frames[0].factual_score is None:
+        return None
+    pairs = zip((frame.factual_score for frame in frames), shares, strict=True)
+    return fmean(*zip(*(pair for pair in pairs if pair[0] is not None), strict=True))
 
 
 def _candidates(believed: Sequence[Argument], unique_core_roles: bool) -> Iterator[Candidate]:

@@ -34,8 +34,8 @@ def test_a_run_relative_to_itself_gives_zeros(method, split, archive_of):
     assert relative_scores(metrics) == [0] * 12
 
 
-def test_the_baseline_travels_in_the_archive(archive_of, tmp_path):
-    baseline = shutil.copy(archive_of("multitask").with_name("metrics.json"), tmp_path)
+def test_the_baseline_travels_in_the_archive(trained, tmp_path):
+    baseline = shutil.copy(trained("multitask").with_name("metrics.json"), tmp_path)
     archive = train("mixture", tmp_path / "run", relative_to(baseline) | {"trainer.num_epochs": 2})
     (tmp_path / "metrics.json").unlink()
     metrics = evaluate(archive, corpus_of("mixture", "train"))

@@ -47,18 +47,18 @@ def test_a_detached_task_reaches_no_shared_weight(loss, module, archive_of):
 
 
 @pytest.mark.parametrize("objective", ["elbo", "renormalised"])
-def test_one_component_gives_the_multitask_loss(objective, archive_of, tmp_path):
+def test_one_component_gives_the_multitask_loss(objective, trained, tmp_path):
     options = {"model.components": 1, "model.objective": objective, "trainer.num_epochs": 1}
     mixture = Loaded(train("mixture", tmp_path / "run", options))
-    shared = weights(archive_of("multitask"))
+    shared = weights(trained("multitask"))
     assert not mixture.model.load_state_dict(shared, strict=False).unexpected_keys
     unseen = fixture("dependency/dev.conll09")
-    expected = Loaded(archive_of("multitask")).forward(unseen)["loss"]
+    expected = Loaded(trained("multitask")).forward(unseen)["loss"]
     torch.testing.assert_close(mixture.forward(unseen)["loss"], expected)
 
 
-def test_the_mixture_reports_its_components(archive_of):
-    metrics = run_metrics(archive_of("mixture"))
+def test_the_mixture_reports_its_components(trained):
+    metrics = run_metrics(trained("mixture"))
     assert sum(metrics[f"training_component_{c}_usage"] for c in range(5)) == pytest.approx(1)
 
 

@@ -37,8 +37,8 @@ def plain_sentences(method):
 
 
 @every_method
-def test_it_trains_evaluates_and_predicts(method, archive_of, tmp_path):
-    archive_of(method)  # so that ExpHDP's parsers are in the cache
+def test_it_trains_evaluates_and_predicts(method, trained, tmp_path):
+    trained(method)  # so that ExpHDP's parsers are in the cache
     precision = "bfloat16" if METHODS.index(method) % 2 else "float32"
     with stand_in() as gpu:
         changes = {"trainer.num_epochs": 1, "model.precision": precision}

@@ -31,9 +31,9 @@ def sentences_of(method):
     return [*read_corpus(corpus_of(method, "train")), *read_corpus(corpus_of(method, "dev"))]
 
 
-def test_it_overfits_its_fixture(method, archive_of):
+def test_it_overfits_its_fixture(method, trained):
     # A span model's best weights are chosen on other sentences, so its last ones are scored.
-    archive = archive_of(method)
+    archive = trained(method)
     last = max(archive.parent.glob("model_state_*.th"), key=lambda path: path.stat().st_mtime)
     metrics = evaluate(archive, corpus_of(method, "train"), "--weights-file", last)
     # ExpHDP learnt from jackknifed trees, and now reads those of its final parsers.
@@ -41,18 +41,18 @@ def test_it_overfits_its_fixture(method, archive_of):
     assert metrics["predicate_f1"] == metrics["roleset_accuracy"] == 1
 
 
-def test_its_archive_scores_as_it_did_in_training(method, archive_of, tmp_path):
+def test_its_archive_scores_as_it_did_in_training(method, trained, tmp_path):
     moved = tmp_path / "moved.tar.gz"
-    shutil.copyfile(archive_of(method), moved)
+    shutil.copyfile(trained(method), moved)
     metrics = evaluate(moved, corpus_of(method, "dev" if method in SPAN_METHODS else "train"))
-    during = run_metrics(archive_of(method))
+    during = run_metrics(trained(method))
     for name in main_metric(method), "predicate_f1", "distance_0-2_f1":
         assert metrics[name] == during[f"best_validation_{name}"]
 
 
 @pytest.mark.parametrize("given", [True, False], ids=["given predicates", "end to end"])
-def test_a_batch_equals_single_predictions(method, given, archive_of):
-    loaded = Loaded(archive_of(method))
+def test_a_batch_equals_single_predictions(method, given, trained):
+    loaded = Loaded(trained(method))
     sentences = [*sentences_of(method), Sentence(("I", "go")), Sentence(("走",))]
     sentences = sentences if given else [Sentence(s.words) for s in sentences]
     long = Sentence(("Birds", "sing", ",", "and") * 50, (Frame(1),))
@@ -61,7 +61,7 @@ def test_a_batch_equals_single_predictions(method, given, archive_of):
     assert_same_predictions(together[:-1], [loaded.predict([s])[0] for s in sentences])
 
 
-def test_only_words_and_predicate_positions_reach_a_prediction(method, archive_of, tmp_path):
+def test_only_words_and_predicate_positions_reach_a_prediction(method, trained, tmp_path):
     spans = method in SPAN_METHODS
     lines = []
     for row in map(str.split, corpus_of(method, "dev").read_text().splitlines()):
@@ -71,7 +71,7 @@ def test_only_words_and_predicate_positions_reach_a_prediction(method, archive_o
             row = [*row[:2], *"_" * 10, row[12], "_"]
         lines.append(" ".join(row))
     (tmp_path / "blank").write_text("\n".join(lines))
-    loaded = Loaded(archive_of(method))
+    loaded = Loaded(trained(method))
     full, blank = (list(read_corpus(p)) for p in (corpus_of(method, "dev"), tmp_path / "blank"))
     assert not any(s.tree or f.roleset or f.arguments for s in blank for f in s.frames)
     # `forward` is what `evaluate` calls, with the gold annotation in hand.
@@ -79,8 +79,8 @@ def test_only_words_and_predicate_positions_reach_a_prediction(method, archive_o
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
-def test_awkward_training_batches_give_finite_gradients(method, precision, archive_of):
-    loaded = Loaded(archive_of(method), {"model.precision": precision})
+def test_awkward_training_batches_give_finite_gradients(method, precision, trained):
+    loaded = Loaded(trained(method), {"model.precision": precision})
     words = ("Ines", "\u200b", "painted", "\u00ad", "", "the", "gate")
     odd = Sentence(words, (frame(2, (0, "ARG0"), (6, "unseen"), roleset="paint.09"),), True)
     (no_predicate,) = (s for s in sentences_of(method) if s.words[0] == "Chapter")

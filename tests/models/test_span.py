@@ -77,8 +77,8 @@ def test_gold_trees_are_an_option(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["imp_hdp", "hybrid_hdp"])
-def test_both_treebanks_are_learnt(method, archive_of):
-    metrics = run_metrics(archive_of(method))
+def test_both_treebanks_are_learnt(method, trained):
+    metrics = run_metrics(trained(method))
     assert min(metrics["training_ud_uas"], metrics["training_sd_uas"]) > 0.9
 
 

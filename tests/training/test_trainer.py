@@ -82,8 +82,8 @@ def test_no_key_is_ignored(key, tmp_path):
         train("mixture", tmp_path / "run", {key: 1})
 
 
-def test_the_stored_config_is_plain_json(archive_of):
-    stored = json.loads(archive_of("mixture").with_name("config.json").read_text())
+def test_the_stored_config_is_plain_json(trained):
+    stored = json.loads(trained("mixture").with_name("config.json").read_text())
     assert stored["model"] == config_of("mixture")["model"]
 
 

@@ -72,7 +72,9 @@ class PretrainedEncoder(TokenEmbedder):
         if adapters and not fine_tune:
             raise ConfigurationError("adapters are trained, so they need fine_tune.")
         if fine_tune and not (adapters or store_weights):
-            raise ConfigurationError("Only a frozen or adapted encoder can do without store_weights.")
+            raise ConfigurationError(
+                "Only a frozen or adapted encoder can do without store_weights."
+            )
         plain = restoring and store_weights and not adapters
         config = encoder_weights.stored_config(model_name, serialization_dir, plain)
         if layers is not None:

@@ -6,6 +6,7 @@ import socket
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from allennlp.commands import Subcommand
 from allennlp.common.checks import ConfigurationError
@@ -40,10 +41,18 @@ class Serve(SrlCommand):
         )
         add("--title", default=Settings.title, help="of the page")
         add("--field-name", action="append", help="an input's key for the page; may be repeated")
-        add("--host", default="127.0.0.1", help="the address to listen on")
+        add("--host", default=Settings.host, help="the address to listen on")
         add("-p", "--port", type=int, default=8000, help="0 takes any that is free")
         add(
+            "--allow-host",
+            type=_host_name,
+            action="append",
+            default=[],
+            help="a name by which a proxy serves it, such as srl.example.org; may be repeated",
+        )
+        add(
             "--allow-origin",
+            type=_origin,
             action="append",
             default=[],
             help="another site whose pages may call the service; may be repeated",
@@ -62,9 +71,7 @@ class Serve(SrlCommand):
                 "The service needs the extra 'serve'. "
                 "Run: pip install fastapi uvicorn prometheus-client"
             )
-        import uvicorn
-
-        from srl_plugins.server._app import make_app
+        from srl_plugins.server._server import Server
 
         if args.static_dir and not args.static_dir.is_dir():
             raise ConfigurationError(f"{args.static_dir} is no folder.")
@@ -77,24 +84,42 @@ class Serve(SrlCommand):
             ):  # the first call sets up tokenizer and kernels
                 predictor.predict_batch_json([{"text": "Owls hunt mice."}])
             settings = Settings(
-                args.title,
-                args.field_name or Settings.field_names,
-                args.static_dir,
-                args.allow_origin,
-                args.max_body_bytes,
-                args.max_queue,
+                title=args.title,
+                field_names=args.field_name or Settings.field_names,
+                static_dir=args.static_dir,
+                host=args.host,
+                allowed_hosts=args.allow_host,
+                allowed_origins=args.allow_origin,
+                max_body_bytes=args.max_body_bytes,
+                max_queue=args.max_queue,
             )
-            config = uvicorn.Config(
-                make_app(predictor, settings), log_config=None, access_log=False
-            )
-            listener.listen(config.backlog)
+            server = Server(predictor, settings)
+            listener.listen(server.config.backlog)
             host = f"[{args.host}]" if ":" in args.host else args.host
             print(
                 f"Serving {args.archive_file} at http://{host}:{listener.getsockname()[1]}/",
                 flush=True,
             )
             with suppress(KeyboardInterrupt, SigTermReceived):  # raised again once all is answered
-                uvicorn.Server(config).run([listener])
+                server.run([listener])
+
+
+def _host_name(value: str) -> str:
+    """The name alone, also of a whole address."""
+    if name := urlsplit(value if "//" in value else f"//{value}").hostname:
+        return name.removesuffix(".")
+    raise argparse.ArgumentTypeError("give a name such as srl.example.org")
+
+
+def _origin(value: str) -> str:
+    """A site as a browser names it: without a path or its scheme's usual port."""
+    if value in ("*", "null"):
+        return value
+    url = urlsplit(value.lower())
+    if not (url.scheme and url.netloc):
+        raise argparse.ArgumentTypeError("give a site such as https://example.org")
+    usual_port = {"http": ":80", "https": ":443"}.get(url.scheme, "")
+    return f"{url.scheme}://{url.netloc.removesuffix(usual_port)}"
 
 
 def _bound(host: str, port: int) -> socket.socket:

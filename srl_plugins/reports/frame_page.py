@@ -9,6 +9,14 @@ from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family
 
 # The service's page has the same look.
 STYLE = Path(__file__).with_name("frames.css").read_text(encoding="utf-8")
+KEY = """<ul class="key" aria-label="Key to the colours">
+<li><mark class="v">V</mark> the predicate</li>
+<li><mark class="arg0">ARG0</mark> usually who acts</li>
+<li><mark class="arg1">ARG1</mark> usually what is affected</li>
+<li><mark class="arg2">ARG2–5</mark> other participants</li>
+<li><mark class="other">ARGM</mark> when, where, how, why or not</li>
+<li><mark class="other doubtful">?</mark> the model is in doubt</li>
+</ul>"""
 _LEGEND = (
     "<p>✗ marks what the gold lacks. A gold frame is shown where it differs, "
     "with + on what was missed.</p>"

@@ -23,10 +23,12 @@ from starlette.exceptions import HTTPException as AnyHttpException
 import srl_plugins
 from srl_plugins.corpus import Roleset
 from srl_plugins.predictors import FramesPredictor
-from srl_plugins.reports.frame_page import STYLE
+from srl_plugins.reports.frame_page import KEY, STYLE
 from srl_plugins.server._metrics import Measured
 from srl_plugins.server._schema import PROBLEMS, Output, Problem, request_body
 from srl_plugins.server._service import Service
+from srl_plugins.server._sites import SiteGuard
+from srl_plugins.server._traffic import Traffic
 from srl_plugins.server.settings import Settings
 from srl_plugins.server.steps import steps_of
 
@@ -34,19 +36,21 @@ _STATIC = Path(__file__).with_name("static")
 _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
 
 
-def make_app(predictor: Predictor, settings: Settings) -> FastAPI:
+def make_app(predictor: Predictor, settings: Settings, traffic: Traffic) -> FastAPI:
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
-    service = Service(steps_of(predictor), settings, registry)
+    service = Service(steps_of(predictor), settings, traffic, registry)
     lexicon = (
         predictor.pipeline.glossary.lexicon if isinstance(predictor, FramesPredictor) else None
     )
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        service.batcher.start()
+        for lane in service.lanes:
+            lane.start()
         yield
-        service.batcher.stop()
+        for lane in service.lanes:
+            lane.stop()
 
     # FastAPI's own documentation pages load their scripts from elsewhere.
     app = FastAPI(
@@ -64,6 +68,7 @@ def make_app(predictor: Predictor, settings: Settings) -> FastAPI:
             allow_headers=["Content-Type"],
             expose_headers=["Retry-After"],
         )
+    app.add_middleware(SiteGuard, settings=settings)
     app.add_middleware(Measured, registry=registry)
 
     @app.exception_handler(AnyHttpException)
@@ -102,7 +107,7 @@ def make_app(predictor: Predictor, settings: Settings) -> FastAPI:
     @app.get("/health", responses={503: {"model": Problem}})
     async def health() -> dict[str, str]:
         """Whether the model is ready."""
-        if not service.batcher.is_running:
+        if not all(lane.is_running for lane in service.lanes):
             raise HTTPException(503, "The model's worker has stopped.")
         return {"status": "ready"}
 
@@ -121,7 +126,7 @@ def _add_page(app: FastAPI, settings: Settings) -> None:
         return
     template = Template((_STATIC / "page.html").read_text(encoding="utf-8"))
     fields = json.dumps(list(settings.field_names))
-    html = template.substitute(title=escape(settings.title), fields=escape(fields))
+    html = template.substitute(title=escape(settings.title), fields=escape(fields), key=KEY)
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:

@@ -27,10 +27,12 @@ Output = LabelledSentence | LabelledText
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     400: {"model": Problem, "description": "The input is bad."},
+    403: {"model": Problem, "description": "The `Host` or `Origin` is another site's."},
+    408: {"model": Problem, "description": "The body stopped coming."},
     413: {"model": Problem, "description": "The body is too large."},
     503: {
         "model": Problem,
-        "description": "The queue is full. `Retry-After` says how long to wait.",
+        "description": "The queue is full, or the service is stopping. See `Retry-After`.",
     },
 }
 

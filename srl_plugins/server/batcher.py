@@ -1,4 +1,4 @@
-"""One thread that owns the model, and labels together whatever is waiting for it."""
+"""A thread that labels together whatever is waiting for it."""
 
 import threading
 from collections import deque
@@ -124,6 +124,6 @@ class Batcher:
             return
         for (job, _), result in zip(batch, results, strict=True):
             job.results.append(result)
-        for job in (own for own in jobs if len(own.results) == len(own.parts)):
+        for job in (job for job in jobs if len(job.results) == len(job.parts)):
             with suppress(InvalidStateError):  # it was cancelled meanwhile
                 job.future.set_result(job.results)

@@ -13,7 +13,9 @@ _CHARACTERS_PER_WORD = 5
 
 
 class Steps:
-    """For any predictor. An input is one part."""
+    """For any predictor. An input is one part, and one thread labels."""
+
+    lane_limits: tuple[int, ...] = ()
 
     def __init__(self, predictor: Predictor) -> None:
         self.predictor = predictor
@@ -40,12 +42,16 @@ class SentenceSteps(Steps):
     """For our predictors. Each sentence is a part, so a document can span many batches."""
 
     predictor: FramesPredictor
+    # A sentence's time grows with the square of its words, and it cannot be interrupted. So the
+    # sentences up to each of these sizes, and those beyond, are labelled by separate threads.
+    lane_limits = (100, 300)
 
     def split(self, item: Any) -> list[Any]:
         return self.predictor.pipeline.split(item)
 
     def size_of(self, part: Any) -> int:
-        return len(part.sentence.words)
+        words = part.sentence.words  # a long word is many wordpieces
+        return max(len(words), sum(map(len, words)) // _CHARACTERS_PER_WORD)
 
     def label(self, parts: list[Any]) -> list[Any]:
         return self.predictor.pipeline.label(parts)

@@ -1,13 +1,10 @@
 """`allennlp serve`, over HTTP."""
 
-import http.client
 import json
-import re
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlparse
 
 import pytest
 import requests
@@ -16,44 +13,25 @@ from allennlp.common.checks import ConfigurationError
 from srl_plugins.server import batcher
 from tests.data import fixture
 from tests.runs import allennlp
+from tests.server.client import OWLS, connection, metric, post, stalled_upload, wait_for
 
-OWLS = {"sentence": "Owls hunt mice."}
-LONG = {"text": "Owls hunt mice. " * 6000}
-
-
-def post(server, value, route="predict", **options):
-    return requests.post(server.address + route, json=value, timeout=120, **options)
+LONG = {"text": "Owls hunt mice. " * 2000}
 
 
-def metric(server, name):
-    text = requests.get(server.address + "metrics", timeout=60).text
-    return float(re.search(rf"(?m)^{re.escape(name)} (.*)", text)[1])
-
-
-def wait_for_queue(server, length):
-    deadline = time.monotonic() + 60
-    while metric(server, "srl_queue_length") != length:
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def connection(server):
-    return http.client.HTTPConnection(urlparse(server.address).netloc, timeout=60)
-
-
-def test_each_client_gets_the_answer_that_it_would_get_alone(server, predictor_of):
-    texts = [" ".join(own.words) for own in fixture("span/train.conll05")] * 2
+def test_each_client_gets_the_answer_that_it_would_get_alone(server, predictor):
+    texts = [" ".join(sentence.words) for sentence in fixture("span/train.conll05")] * 2
     inputs = [{"id": n, "text" if n % 2 else "sentence": text} for n, text in enumerate(texts)]
     with ThreadPoolExecutor(32) as pool:
         answers = list(pool.map(lambda item: post(server, item).text, inputs))
     near = [
-        json.loads(own, parse_float=lambda x: pytest.approx(float(x), abs=1e-4)) for own in answers
+        json.loads(text, parse_float=lambda x: pytest.approx(float(x), abs=1e-4))
+        for text in answers
     ]
-    assert list(map(predictor_of("span_framed").predict_json, inputs)) == near
+    assert list(map(predictor.predict_json, inputs)) == near
     assert metric(server, 'srl_requests_total{route="/predict",status="200"}') >= 32
 
 
-def test_bad_inputs_get_messages_and_are_not_logged(server):
+def test_bad_inputs_get_messages(server):
     secret = {"sentence": "Der Spion hat das Geheimnis und die Karte.", "predicates": [99]}
     for value, route in (secret, "predict"), ([OWLS], "predict"), (OWLS, "predict_batch"):
         response = post(server, value, route)
@@ -62,7 +40,6 @@ def test_bad_inputs_get_messages_and_are_not_logged(server):
     bad, good, _ = post(server, [secret, OWLS, secret | {"predicates": []}], "predict_batch").json()
     assert ("no word 99" in bad["error"], good["verbs"][0]["verb"]) == (True, "hunt")
     assert post(server, [], "predict_batch").json() == []
-    assert "Spion" not in server.log.read_text()
 
 
 def test_the_other_routes(server):
@@ -76,8 +53,6 @@ def test_the_other_routes(server):
     (verb,) = post(server, OWLS).json()["verbs"]
     assert set(verb) <= set(schemas["LabelledFrame"]["properties"])
     assert set(verb["arguments"][0]) <= set(schemas["LabelledArgument"]["properties"])
-    other_site = post(server, OWLS, headers={"Origin": "https://example.org"})
-    assert "access-control-allow-origin" not in other_site.headers
 
 
 def test_an_oversized_body_is_refused_before_it_has_come(server):
@@ -96,39 +71,39 @@ def test_an_oversized_body_is_refused_before_it_has_come(server):
 
 def test_a_short_request_passes_a_long_one_whose_client_then_leaves(server):
     before, long = metric(server, "srl_batch_size_sum"), connection(server)
-    long.request("POST", "/predict", json.dumps({"text": LONG["text"] * 10}))
+    long.request("POST", "/predict", json.dumps({"text": LONG["text"] * 30}))
     while metric(server, "srl_batch_size_sum") == before:
         time.sleep(0.01)
     assert post(server, OWLS).ok
     assert metric(server, "srl_queue_length") == 1
     long.close()
-    wait_for_queue(server, 0)
+    wait_for(server, "srl_queue_length", 0)
     assert post(server, OWLS).ok
     labelled = metric(server, "srl_batch_size_sum")
     assert post(server, OWLS).ok
     assert metric(server, "srl_batch_size_sum") == labelled + 1 < before + 60_000
 
 
-def test_overload_then_sigterm_with_other_options(serving, tmp_path):
+def test_the_command_with_options_under_overload_and_then_sigterm(command, tmp_path):
     (tmp_path / "index.html").write_text("my page")
-    options = (
-        "--max-queue",
-        "1",
-        "--static-dir",
-        str(tmp_path),
-        "--allow-origin",
-        "https://a.example",
-    )
-    with serving(*options) as server, ThreadPoolExecutor(1) as pool:
-        assert requests.get(server.address, timeout=60).text == "my page"
+    options = ["--max-queue", "1", "--static-dir", str(tmp_path)]
+    options += ["--allow-origin", "https://A.example:443/", "--allow-host", "SRL.example:8443"]
+    with command(*options) as server, ThreadPoolExecutor(1) as pool:
+        page = requests.get(server.address, headers={"Host": "srl.example"}, timeout=60)
+        assert page.text == "my page"
+        secrets = [{"text": "Der Spion hat das Geheimnis und die Karte."}, {"Spion": 1}]
+        assert post(server, secrets, "predict_batch").ok
+        stalled = stalled_upload(server, 10)
         accepted = pool.submit(post, server, LONG)
-        wait_for_queue(server, 1)
+        wait_for(server, "srl_queue_length", 1)
         refused = post(server, OWLS, headers={"Origin": "https://a.example"})
         server.terminate()
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
         assert refused.headers["Access-Control-Allow-Origin"] == "https://a.example"
-        assert len(accepted.result().json()["sentences"]) == 6000
+        assert len(accepted.result().json()["sentences"]) == 2000
+        assert b"stopping" in stalled.getresponse().read()
         assert server.wait(60) == 0
+        assert "Spion" not in server.log.read_text()
 
 
 def test_what_waits_is_labelled_together_and_a_fault_stays_with_its_job(monkeypatch):

@@ -8,6 +8,4 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-export const DOUBTFUL_BELOW = 0.7;
-
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,6 +1,7 @@
 // The text, with one predicate's arguments marked at a time.
 
-import { DOUBTFUL_BELOW, byId, element } from "./dom.js";
+import { byId, element } from "./dom.js";
+import { DOUBTFUL_BELOW, frameDoubts, scoreDoubt, verbPositions, wholeVerb } from "./facts.js";
 
 let stops = []; // every frame, with its sentence and that sentence's paragraph
 let current = 0;
@@ -17,39 +18,63 @@ export function showFrames(sentences) {
   }
   byId("sentences").replaceChildren(paragraphs);
   current = 0;
-  select(Math.max(0, stops.findIndex(({ frame }) => frame.arguments.length > 1)));
+  const button = select(Math.max(0, stops.findIndex(({ frame }) => frame.arguments.length > 1)));
+  // The box alone scrolls, so that the form stays where it is.
+  const box = byId("sentences");
+  box.scrollTop = button.offsetTop > box.clientHeight - 40 ? button.offsetTop - box.clientHeight / 3 : 0;
 }
 
-function select(place, takesFocus = false) {
+export function goToFrame(frame) {
+  byId("frames").scrollIntoView();
+  goTo(stops.findIndex((stop) => stop.frame === frame));
+}
+
+function goTo(place, takesFocus = true) {
+  const button = select(place);
+  button.scrollIntoView({ block: "nearest" });
+  if (takesFocus) button.focus({ preventScroll: true });
+}
+
+// Returns the predicate's button.
+function select(place) {
   draw(stops[current].view);
   current = (place + stops.length) % stops.length;
   const { view, frame } = stops[current];
   draw(view, frame);
-  describe(frame);
+  describe(view.sentence, frame);
   byId("position").textContent = `${current + 1} of ${stops.length}`;
-  const button = view.paragraph.querySelector("[aria-pressed=true]");
-  const box = byId("sentences");
-  const top = button.getBoundingClientRect().top - box.getBoundingClientRect().top;
-  if (top < 0 || top > box.clientHeight - 40) box.scrollTop += top - box.clientHeight / 3;
-  if (takesFocus) button.focus({ preventScroll: true });
+  return view.paragraph.querySelector("[aria-pressed=true]");
 }
 
 function draw({ sentence, paragraph, first }, chosen) {
   paragraph.className = chosen ? "current" : "";
-  paragraph.replaceChildren(sentence.error ? element("em", {}, sentence.error) : "");
+  const notice = sentence.error ?? sentence.warning;
+  paragraph.replaceChildren(notice ? element("em", { className: "notice" }, notice) : "");
   const predicates = new Map(sentence.verbs.map((frame, place) => [frame.index, first + place]));
+  const particles = new Map(sentence.verbs.flatMap((frame, place) => verbPositions(frame).map((at) => [at, first + place])));
   const gaps = gapsBefore(sentence);
-  let mark = null;
+  const isDoubted = chosen && frameDoubts(sentence, chosen).length > 0;
+  let mark, isDoubtful;
   sentence.words.forEach((word, position) => {
     const tag = chosen?.tags[position] ?? "O";
+    const role = tag.slice(2);
     if (!tag.startsWith("I-")) mark = null;
     (mark ?? paragraph).append(gaps[position]);
-    const role = tag.slice(2);
-    const argument = chosen?.arguments.find((own) => own.role === role && own.start <= position && position < own.end);
-    if (tag.startsWith("B-")) paragraph.append((mark = markOf(role, (argument ?? chosen).score)));
-    const place = predicates.get(position);
-    (mark ?? paragraph).append(place === undefined ? word : predicateButton(word, place, position === chosen?.index));
-    if (argument?.end === position + 1) mark.append(element("b", {}, role + (argument.score < DOUBTFUL_BELOW ? " ?" : "")));
+    const isVerb = /^(C-)?V$/.test(role);
+    if (tag.startsWith("B-")) {
+      const argument = chosen.arguments.find((piece) => piece.role === role && piece.start === position);
+      isDoubtful = isVerb ? isDoubted : argument?.score < DOUBTFUL_BELOW;
+      paragraph.append((mark = markOf(role, isDoubtful)));
+    }
+    (mark ?? paragraph).append(
+      predicates.has(position)
+        ? predicateButton(word, predicates.get(position), position === chosen?.index)
+        : particles.has(position)
+          ? element("span", { className: "particle", onclick: () => goTo(particles.get(position)) }, word)
+          : word,
+    );
+    const label = [!isVerb && role, isDoubtful && "?"].filter(Boolean).join(" ");
+    if (mark && label && !chosen.tags[position + 1]?.startsWith("I-")) mark.append(element("b", {}, label));
   });
 }
 
@@ -58,6 +83,7 @@ function gapsBefore({ words, text = words.join(" ") }) {
   let end = 0;
   return words.map((word) => {
     const start = text.indexOf(word, end);
+    if (start < 0) return " ";
     const gap = start > end ? " " : "";
     end = start + word.length;
     return gap;
@@ -65,54 +91,51 @@ function gapsBefore({ words, text = words.join(" ") }) {
 }
 
 function predicateButton(word, place, isChosen) {
-  const button = element("button", { type: "button", tabIndex: isChosen ? 0 : -1 }, word);
+  const button = element("button", { type: "button", tabIndex: isChosen ? 0 : -1, onclick: () => goTo(place) }, word);
   button.setAttribute("aria-pressed", isChosen);
-  button.addEventListener("click", () => select(place, true));
   return button;
 }
 
-function markOf(role, score, ...children) {
-  const base = role.replace(/^([CR]-)+/, "").toLowerCase().replace(/^arg[3-5]$/, "arg2");
+function markOf(role, isDoubtful, ...children) {
+  const base = role.replace(/^([CR]-)+/, "").toLowerCase().replace(/^a(?=\d)/, "arg").replace(/^arg[3-5]$/, "arg2");
   const family = ["v", "arg0", "arg1", "arg2"].includes(base) ? base : "other";
-  return element("mark", { className: score < DOUBTFUL_BELOW ? `${family} doubtful` : family }, ...children);
+  return element("mark", { className: isDoubtful ? `${family} doubtful` : family }, ...children);
 }
 
-const sureness = (score) => (score < DOUBTFUL_BELOW ? `? only ${Math.round(100 * score)}% sure` : "");
-
-function describe(frame) {
+function describe(sentence, frame) {
   const facts = [
+    frame.roleset,
     frame.pos,
     frame.auxiliary && "auxiliary",
     frame.voice === "passive" && "passive",
     frame.negated && "negated",
-    frame.roleset_known === false && "not in PropBank",
-    sureness(Math.min(frame.score, frame.roleset_score ?? 1)),
   ];
   const kinds = { "C-": " (continued)", "R-": " (refers to it)" };
   const roles = frame.arguments.flatMap(({ role, role_meaning: meaning, text, score }) => [
     element(
       "dt",
       {},
-      markOf(role, score, element("b", {}, role)),
+      markOf(role, score < DOUBTFUL_BELOW, element("b", {}, role)),
       ` ${meaning ?? ""}${kinds[role.slice(0, 2)] ?? ""} `,
-      element("span", { className: "quiet" }, sureness(score)),
+      scoreDoubt(score) && element("span", { className: "doubt" }, `? ${scoreDoubt(score)}`),
     ),
     element("dd", { dir: "auto" }, `“${text}”`),
   ]);
   byId("frame").replaceChildren(
-    element("h3", {}, frame.verb),
+    element("h3", {}, wholeVerb(sentence, frame)),
     element("p", {}, frame.meaning),
-    element("p", { className: "quiet" }, [frame.roleset, ...facts].filter(Boolean).join(" · ")),
-    roles.length ? element("dl", {}, ...roles) : element("p", {}, "It has no arguments of its own."),
+    element("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
+    ...frameDoubts(sentence, frame).map((doubt) => element("p", { className: "doubt" }, `? ${doubt}`)),
+    roles.length ? element("dl", {}, ...roles) : element("p", {}, "It has no arguments."),
   );
 }
 
-byId("previous").addEventListener("click", () => select(current - 1));
-byId("next").addEventListener("click", () => select(current + 1));
+byId("previous").addEventListener("click", () => goTo(current - 1, false));
+byId("next").addEventListener("click", () => goTo(current + 1, false));
 byId("sentences").addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
   const place = step ? current + step : { Home: 0, End: -1 }[event.key];
   if (place === undefined) return;
   event.preventDefault();
-  select(place, true);
+  goTo(place);
 });

@@ -1,47 +1,74 @@
-// The rows of srl-label, to filter and to download.
+// The rows of srl-label, to filter and to download. Each leads to its frame.
 
-import { DOUBTFUL_BELOW, byId, count, element } from "./dom.js";
+import { byId, count, element } from "./dom.js";
+import { DOUBTFUL_BELOW, frameDoubts, wholeVerb } from "./facts.js";
+import { goToFrame } from "./frames.js";
 
-const SHOWN = ["sentence_index", "predicate", "roleset", "role", "role_meaning", "text", "head", "score"];
+const HEADINGS = {
+  sentence_index: "sentence",
+  predicate: "predicate",
+  roleset: "roleset",
+  role: "role",
+  role_meaning: "role meaning",
+  text: "text",
+  head: "head",
+  score: "score",
+};
+const SEARCHED = ["roleset", "role", "role_meaning", "text", "head"];
 const MOST_SHOWN = 300;
 
-let rows = [];
+let entries = []; // every row, with its frame
 
-export function showTable(given) {
-  rows = given;
+export function showTable(rows, sentences) {
+  const frames = sentences.map(
+    (sentence) =>
+      new Map(sentence.verbs.map((frame) => [frame.index, { frame, verb: wholeVerb(sentence, frame), doubts: frameDoubts(sentence, frame) }])),
+  );
+  entries = rows.map((row) => ({ row, ...frames[row.sentence_index].get(row.predicate_index) }));
   draw();
 }
 
 function kept() {
   const wanted = byId("filter").value.toLowerCase().split(/\s+/);
   const [verbsOnly, sureOnly] = [byId("verbs-only").checked, byId("sure-only").checked];
-  return rows.filter((row) => {
-    const text = SHOWN.slice(1, -1).map((key) => row[key]).join(" ").toLowerCase();
+  return entries.filter(({ row, verb, doubts }) => {
+    const text = [verb, ...SEARCHED.map((key) => row[key])].join(" ").toLowerCase();
     const isMainVerb = (row.pos ?? "verb") === "verb" && !row.auxiliary;
-    return wanted.every((word) => text.includes(word)) && (isMainVerb || !verbsOnly) && (row.score >= DOUBTFUL_BELOW || !sureOnly);
+    const isSure = row.score >= DOUBTFUL_BELOW && !doubts.length;
+    return wanted.every((word) => text.includes(word)) && (isMainVerb || !verbsOnly) && (isSure || !sureOnly);
   });
+}
+
+function rowOf({ row, frame, verb, doubts }) {
+  const cells = {
+    ...row,
+    predicate: element("button", { type: "button", title: doubts.join("; ") || "Show this frame" }, verb, doubts.length ? " ?" : ""),
+    score: row.score.toFixed(2) + (row.score < DOUBTFUL_BELOW ? " ?" : ""),
+  };
+  // A click that ends a selection is for copying.
+  const onclick = ({ target }) => void ((target.matches("button") || getSelection().isCollapsed) && goToFrame(frame));
+  return element("tr", { onclick }, ...Object.keys(HEADINGS).map((key) => element("td", { className: key, dir: "auto" }, cells[key])));
 }
 
 function draw() {
   const found = kept();
-  const cell = (row, key) => element("td", {}, key === "score" ? row.score.toFixed(2) : row[key]);
-  const heading = (key) => element("th", { scope: "col" }, key.replace("_index", "").replace("_", " "));
   byId("table").replaceChildren(
-    element("thead", {}, element("tr", {}, ...SHOWN.map(heading))),
-    element("tbody", {}, ...found.slice(0, MOST_SHOWN).map((row) => element("tr", {}, ...SHOWN.map((key) => cell(row, key))))),
+    element("thead", {}, element("tr", {}, ...Object.values(HEADINGS).map((name) => element("th", { scope: "col" }, name)))),
+    element("tbody", {}, ...found.slice(0, MOST_SHOWN).map(rowOf)),
   );
   const rest = found.length > MOST_SHOWN ? ` The first ${MOST_SHOWN} are shown, and the download has them all.` : "";
-  byId("row-count").textContent = `${found.length.toLocaleString("en")} of ${count(rows.length, "row")}.${rest}`;
+  byId("row-count").textContent = `${found.length.toLocaleString("en")} of ${count(entries.length, "row")}.${rest}`;
 }
 
-// A spreadsheet would run a cell that starts like a formula.
+// A spreadsheet runs a cell that starts like a formula, and may take a ; or a tab to start a cell.
 function csvCell(value) {
   if (typeof value !== "string") return value ?? "";
-  return `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
+  return `"${value.replace(/(^|[;\t\r\n])(?=[ "]*[=+\-@])/g, "$1'").replaceAll('"', '""')}"`;
 }
 
 byId("download").addEventListener("click", () => {
-  const lines = [Object.keys(rows[0]), ...kept().map(Object.values)].map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
+  const rows = [Object.keys(entries[0].row), ...kept().map(({ row }) => Object.values(row))];
+  const lines = rows.map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
   const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
   element("a", { href, download: "frames.csv" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);

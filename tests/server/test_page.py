@@ -214,6 +214,22 @@ def test_sure_ones_leaves_out_a_doubtful_predicate_or_sense(doubt, page):
     expect(page.locator("td.predicate")).to_have_text(["hunt", "hunt"])
 
 
+def test_text_in_another_language_gets_a_notice_and_no_sure_frame(page):
+    label(page, "Der Hund hat die Katze und das Kind gesehen.")
+    expect(page.locator("#status")).to_contain_text("does not know the language of 1 sentence")
+    change_answers(page, lambda sentence, _: sentence.update(foreign=True))
+    label(page, f"{SALE} Owls hunt mice.")
+    expect(page.locator("#sentences .notice")).to_contain_text("Not in the model’s language")
+    page.check("#sure-only")
+    expect(page.locator("td.predicate")).to_have_text(["hunt", "hunt"])
+
+
+def test_a_sentence_that_failed_is_shown_among_the_others(page):
+    label(page, f"{SALE}\n\n{'a' * 20_001}")
+    expect(page.locator("#status.warning")).to_contain_text("1 sentence could not be labelled")
+    expect(page.locator("#sentences .notice")).to_contain_text("the limit is 20,000")
+
+
 def test_a_particle_is_marked_with_its_verb(page):
     def phrasal(_, frame):
         frame.update(tags=["B-ARG0", "B-V", "B-ARG1", "B-C-V", "O"])

@@ -42,6 +42,15 @@ def test_bad_inputs_get_messages(server):
     assert post(server, [], "predict_batch").json() == []
 
 
+def test_every_answer_marks_a_sentence_in_another_language(server):
+    german = "Der Hund hat die Katze und das Kind gesehen."
+    for _ in range(2):
+        inputs = [{"sentence": german}, {"tokens": german.split()}, OWLS]
+        answers = post(server, inputs, "predict_batch").json()
+        answers += post(server, {"text": f"{german} Owls hunt mice."}).json()["sentences"]
+        assert [answer.get("foreign") for answer in answers] == [True, True, None, True, None]
+
+
 def test_the_other_routes(server):
     def get(route):
         return requests.get(server.address + route, timeout=60)

@@ -8,7 +8,7 @@ export const scoreDoubt = (score, subject = "") =>
 // The reasons to doubt a frame as a whole, whatever its arguments score.
 export const frameDoubts = (sentence, frame) =>
   [
-    sentence.warning && "not in the model’s language",
+    sentence.foreign && "not in the model’s language",
     scoreDoubt(frame.score, " that this is a predicate"),
     scoreDoubt(frame.roleset_score ?? 1, " of this sense"),
     frame.roleset_known === false && "the sense is a guess, since PropBank lacks the word",

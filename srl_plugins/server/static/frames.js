@@ -48,7 +48,7 @@ function select(place) {
 
 function draw({ sentence, paragraph, first }, chosen) {
   paragraph.className = chosen ? "current" : "";
-  const notice = sentence.error ?? sentence.warning;
+  const notice = sentence.error ?? (sentence.foreign && "Not in the model’s language, so its frames mean little.");
   paragraph.replaceChildren(notice ? element("em", { className: "notice" }, notice) : "");
   const predicates = new Map(sentence.verbs.map((frame, place) => [frame.index, first + place]));
   const particles = new Map(sentence.verbs.flatMap((frame, place) => verbPositions(frame).map((at) => [at, first + place])));
@@ -79,7 +79,7 @@ function draw({ sentence, paragraph, first }, chosen) {
 }
 
 // The words stand in the sentence's text in order, so what lies between them is its spacing.
-function gapsBefore({ words, text = words.join(" ") }) {
+function gapsBefore({ words, text: rawText = words.join(" "), clean_text: text = rawText }) {
   let end = 0;
   return words.map((word) => {
     const start = text.indexOf(word, end);
@@ -111,7 +111,7 @@ function describe(sentence, frame) {
     frame.negated && "negated",
   ];
   const kinds = { "C-": " (continued)", "R-": " (refers to it)" };
-  const roles = frame.arguments.flatMap(({ role, role_meaning: meaning, text, score }) => [
+  const roles = frame.arguments.flatMap(({ role, role_meaning: meaning, text: rawText, clean_text: text = rawText, score }) => [
     element(
       "dt",
       {},

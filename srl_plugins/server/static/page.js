@@ -46,7 +46,7 @@ function show(answer, body) {
   }
   const sentences = answer.sentences ?? [answer];
   const predicates = sentences.reduce((sum, sentence) => sum + sentence.verbs.length, 0);
-  const [failed, foreign] = ["error", "warning"].map((key) => sentences.filter((sentence) => sentence[key]));
+  const [failed, foreign] = ["error", "foreign"].map((key) => sentences.filter((sentence) => sentence[key]));
   const notices = [
     failed.length && `${count(failed.length, "sentence")} could not be labelled. ${failed[0].error}`,
     foreign.length && `The model does not know the language of ${count(foreign.length, "sentence")}, so frames there mean little.`,

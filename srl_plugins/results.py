@@ -167,10 +167,10 @@ class _Result(_Record):
 
     def _repr_html_(self) -> str | None:
         from srl_plugins.reports.frame_page import frames_html
+        from srl_plugins.reports.shown_sentence import shown_sentences
 
         assert isinstance(self, Result)
-        pairs = ((sentence.to_sentence(), None) for sentence in self.sentences)
-        return None if self.error else frames_html(pairs)
+        return frames_html((sentence, None) for sentence in shown_sentences(self))
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,20 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from allennlp.commands import Subcommand
 
-from srl_plugins.analysis.alignment import align
 from srl_plugins.archive.ready_models import DEFAULT_MODEL
 from srl_plugins.commands import common
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError, Sentence
 from srl_plugins.corpus.decoding import decode
-from srl_plugins.corpus.files import read_text, replacing
+from srl_plugins.corpus.files import corpus_files, read_text, replacing
 from srl_plugins.corpus.formats.detection import is_corpus
+from srl_plugins.dataset_readers.locations import local_path
 from srl_plugins.predictors import viewing
 from srl_plugins.predictors.labeller import Labeller
 from srl_plugins.reports.frame_page import frames_page
@@ -63,9 +64,9 @@ class View(common.SrlCommand):
 
 def _alone(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
     system = _system(args, args.model, gold).sentences
-    pairs: list[tuple[Sentence, Sentence | None]] = [(own, None) for own in system]
+    pairs: list[tuple[Sentence, Sentence | None]] = [(s, None) for s in system]
     if gold is not None:
-        aligned = align(gold, system)
+        aligned = viewing.aligned(gold, system)
         pairs = list(zip(aligned.system, aligned.gold, strict=True))
     if args.output_file:
         return frames_page(pairs)
@@ -78,12 +79,12 @@ def _side_by_side(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
         if _is_model(location):
             system = _system(args, location, gold, labels=True)
         else:
-            system = System(name, common.read(location, args.encoding))
+            system = System(name, _read(location, args.encoding))
         systems.append(replace(system, name=name))
     if args.input and systems and not any(map(_is_model, common.named(args.system).values())):
         systems.insert(0, _system(args, args.model, gold))
     systems = systems or [_system(args, args.model, gold)]
-    aligned = [align(gold or systems[0].sentences, system.sentences) for system in systems]
+    aligned = [viewing.aligned(gold or systems[0].sentences, s.sentences) for s in systems]
     systems = [replace(s, sentences=own.system) for s, own in zip(systems, aligned, strict=True)]
     due = System(GOLD, aligned[0].gold) if gold else None
     if args.trees and not any(s.tree for own in [due, *systems] if own for s in own.sentences):
@@ -107,24 +108,45 @@ def _system(
     source, inputs, corpus = args.input, None, gold
     if args.text is not None:
         inputs = [{"text": args.text}]
+    elif source == "-" and viewing.are_predictions(piped := _standard_input(args)):
+        corpus = list(viewing.stored_predictions(piped, "standard input"))
+        if not labels:
+            return System("input", corpus)
     elif source == "-":
         inputs = viewing.text_inputs(_standard_input(args))
     elif source and Path(source).is_file() and not is_corpus(source, args.encoding or "utf-8"):
         inputs = viewing.text_inputs(read_text(source, args.encoding or "utf-8"))
     elif source:
-        corpus = common.read(source, args.encoding)
+        corpus = _read(source, args.encoding)
         if not labels and any(sentence.labelled for sentence in corpus):
             return System(Path(source).name, corpus)
     elif gold is None:
         raise CorpusError("Give a file, --text or --gold.")
     pipeline = Labeller.from_path(archive, args.cuda_device).pipeline
+    sentences: Sequence[Sentence]
     if inputs is None:
         sentences = viewing.label_corpus(pipeline, corpus or [])
     else:
-        sentences = viewing.label_inputs(pipeline, inputs)
+        sentences = labelled = viewing.label_inputs(pipeline, inputs)
+        if labelled and all(sentence.error for sentence in labelled):
+            raise CorpusError(labelled[0].error)
     if not args.trees:
         return System("model", sentences)
     return System("model", viewing.with_trees(pipeline, sentences), viewing.components(pipeline))
+
+
+def _read(location: str, encoding: str | None) -> list[Sentence]:
+    """As a corpus, predictions would lose their scores and be refused for one failed input."""
+    if location.startswith("{"):
+        return common.read(location, encoding)
+    sentences: list[Sentence] = []
+    for path in corpus_files(local_path(location)):
+        text = read_text(path, encoding or "utf-8") if path.is_file() else ""  # a pipe is read once
+        if viewing.are_predictions(text):
+            sentences += viewing.stored_predictions(text, str(path))
+        else:
+            sentences += common.read(str(path), encoding)
+    return sentences
 
 
 def _standard_input(args: argparse.Namespace) -> str:

@@ -5,7 +5,11 @@ from html import escape
 from pathlib import Path
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family
+from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family, with_words
+from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
+from srl_plugins.results import LabelledSentence
+
+Pairs = Iterable[tuple[Sentence | LabelledSentence, Sentence | None]]
 
 # The service's page has the same look.
 STYLE = Path(__file__).with_name("frames.css").read_text(encoding="utf-8")
@@ -23,7 +27,7 @@ _LEGEND = (
 )
 
 
-def frames_html(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
+def frames_html(pairs: Pairs) -> str:
     """A fragment for a notebook or another page. Each sentence comes with its gold one, or None."""
     return _styled(_sections(pairs))
 
@@ -32,18 +36,18 @@ def _styled(content: str) -> str:
     return f'<style>{STYLE}</style>\n<div class="srl">{content}\n</div>'
 
 
-def _sections(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
-    pairs = list(pairs)
-    legend = _LEGEND if any(gold for _, gold in pairs) else ""
+def _sections(pairs: Pairs) -> str:
+    shown = [(with_words(as_shown(sentence), gold), gold) for sentence, gold in pairs]
+    legend = _LEGEND if any(gold for _, gold in shown) else ""
     sections = "\n".join(
-        f'<section><p class="sentence" dir="auto">{escape(" ".join(sentence.words))}</p>'
+        f"<section>{heading_html(sentence)}"
         f"{''.join(map(row_html, frame_rows(sentence, gold)))}</section>"
-        for sentence, gold in pairs
+        for sentence, gold in shown
     )
     return f"{legend}\n{sections}"
 
 
-def frames_page(pairs: Iterable[tuple[Sentence, Sentence | None]]) -> str:
+def frames_page(pairs: Pairs) -> str:
     """`frames_html` as a whole page."""
     return as_page(_sections(pairs))
 
@@ -56,14 +60,25 @@ def as_page(content: str) -> str:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Semantic roles</title>
 <body style="max-width: 70em; margin: 1em auto; padding: 0 1em">
-{_styled(content)}
+{_styled(KEY + content)}
 </body>
 """
 
 
+def heading_html(sentence: ShownSentence) -> str:
+    text = f'<p class="sentence" dir="auto">{escape(sentence.text)}</p>' if sentence.words else ""
+    return text + notice_html(sentence.notice) if sentence.notice else text
+
+
+def notice_html(notice: str) -> str:
+    return f'<em class="notice">{escape(notice)}</em>'
+
+
 def row_html(row: Row) -> str:
     title = row.heading
-    text = " ".join(_stretch(stretch, row.gold) for stretch in row.stretches)
+    text = "".join(stretch.gap + _stretch(stretch, row.gold) for stretch in row.stretches)
+    if row.doubts:
+        text += f'<small class="doubt">? {escape("; ".join(row.doubts))}</small>'
     note = f"<small>{escape(row.note)}</small>" if row.note else ""
     return (
         f'<div class="row{" gold" * row.gold}"><span class="title">{escape(title)}{note}</span>'
@@ -74,9 +89,10 @@ def row_html(row: Row) -> str:
 def _stretch(stretch: Stretch, gold: bool) -> str:
     if stretch.role is None:
         return escape(stretch.text)
-    sign = (" +" if gold else " ✗") * stretch.differs
+    sign = (" +" if gold else " ✗") * stretch.differs + " ?" * stretch.doubtful
+    classes = role_family(stretch.role) + " doubtful" * stretch.doubtful
     meaning = f"<i>{escape(stretch.meaning)}</i>" if stretch.meaning else ""
     return (
-        f'<mark class="{role_family(stretch.role)}{" differs" * stretch.differs}">'
+        f'<mark class="{classes}{" differs" * stretch.differs}">'
         f"{escape(stretch.text)}<b>{escape(stretch.role)}{sign}</b>{meaning}</mark>"
     )

@@ -1,21 +1,29 @@
 """A sentence's frames as rows of labelled stretches of words, for the page and the terminal."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import VERB_ROLES
 from srl_plugins.lexicon.role_names import NEGATION
+from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
+
+DOUBTFUL_BELOW = 0.7
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Words with a role or none. It `differs` if the other side lacks this argument."""
+    """Words with a role or none. It `differs` if the other side lacks this argument.
 
+    `gap` is the space before it, if the text has one.
+    """
+
+    gap: str
     text: str
     role: str | None = None
     differs: bool = False
     meaning: str | None = None
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,39 +34,46 @@ class Row:
     stretches: list[Stretch]
     gold: bool = False
     note: str = ""
+    doubts: tuple[str, ...] = ()
 
     @property
     def heading(self) -> str:
         return f"gold {self.title}" if self.gold and self.title not in ("", "gold") else self.title
 
 
-def frame_rows(sentence: Sentence, gold: Sentence | None = None) -> Iterator[Row]:
+def frame_rows(sentence: ShownSentence, gold: Sentence | None = None) -> Iterator[Row]:
     """A row for each frame. A gold frame gets one, below the system's, only if they differ."""
     found = {frame.predicate: frame for frame in sentence.frames or ()}
     due = {frame.predicate: frame for frame in gold.frames or ()} if gold else {}
     compared = gold is not None and gold.labelled
-    words = sentence.words if gold is None or set(gold.words) == {"_"} else gold.words
+    sentence = with_words(sentence, gold)
     for predicate in sorted(found | due):
-        own, other = found.get(predicate), due.get(predicate)
-        if own:
-            yield from _rows(words, own, _pieces(other if compared else own), gold=False)
-        if compared and other and not _agree(own, other):
-            yield from _rows(words, other, _pieces(own), gold=True)
+        frame, expected = found.get(predicate), due.get(predicate)
+        if frame:
+            yield from _rows(sentence, frame, _pieces(expected if compared else frame), gold=False)
+        if compared and expected and not _agree(frame, expected):
+            yield from _rows(sentence, expected, _pieces(frame), gold=True)
+
+
+def with_words(sentence: Sentence, gold: Sentence | None) -> ShownSentence:
+    """With the gold's words, since a file of roles alone has none."""
+    shown = as_shown(sentence)
+    return shown if gold is None or set(gold.words) == {"_"} else replace(shown, words=gold.words)
 
 
 def rows_of_frame(
-    words: Sequence[str], frame: Frame, others: Sequence[Frame | None], gold: bool
+    sentence: ShownSentence, frame: Frame, others: Sequence[Frame | None], gold: bool
 ) -> Iterator[Row]:
     """A piece differs if one of the `others` lacks it."""
-    shared = [own for own in frame.arguments if all(own in _pieces(other) for other in others)]
+    shared = [a for a in frame.arguments if all(a in _pieces(other) for other in others)]
     verb = [Argument(frame.predicate, frame.predicate + 1, "V")] * all(others)
-    return _rows(words, frame, [*verb, *shared], gold)
+    return _rows(sentence, frame, [*verb, *shared], gold)
 
 
-def _agree(own: Frame | None, other: Frame) -> bool:
-    if own is None or own.arguments != other.arguments:
+def _agree(frame: Frame | None, other: Frame) -> bool:
+    if frame is None or frame.arguments != other.arguments:
         return False
-    return own.roleset == other.roleset or None in (own.roleset, other.roleset)
+    return frame.roleset == other.roleset or None in (frame.roleset, other.roleset)
 
 
 def _pieces(frame: Frame | None) -> list[Argument]:
@@ -74,11 +89,27 @@ def _note(frame: Frame) -> str:
     """Its meaning, and what else a reader could miss. Only a frame with a meaning has one."""
     negated = any(argument.role == NEGATION for argument in frame.arguments)
     facts = frame.meaning, frame.form != "active" and frame.form, negated and "negated"
-    return "; ".join(own for own in facts if own) if frame.meaning else ""
+    return "; ".join(fact for fact in facts if fact) if frame.meaning else ""
+
+
+def _doubt(score: float | None, subject: str) -> str:
+    if score is None or score >= DOUBTFUL_BELOW:
+        return ""
+    return f"only {int(100 * score)}% sure {subject}"
+
+
+def _frame_doubts(frame: Frame) -> list[str]:
+    """The reasons to doubt a frame as a whole, whatever its arguments score."""
+    doubts = (
+        _doubt(frame.score, "that this is a predicate"),
+        _doubt(frame.roleset_score, "of this sense"),
+        "the sense is a guess, since PropBank lacks the word" * (frame.roleset_known is False),
+    )
+    return list(filter(None, doubts))
 
 
 def _rows(
-    words: Sequence[str], frame: Frame, shared: Sequence[Argument], gold: bool
+    sentence: ShownSentence, frame: Frame, shared: Sequence[Argument], gold: bool
 ) -> Iterator[Row]:
     layers: list[list[Argument]] = []
     for piece in _pieces(frame):
@@ -88,23 +119,34 @@ def _rows(
                 break
         else:
             layers.append([piece])
-    title, note = frame.roleset or words[frame.predicate], _note(frame)
+    title, note = frame.roleset or sentence.words[frame.predicate], _note(frame)
+    doubts = _frame_doubts(frame)
+    is_doubted = bool(doubts) or (sentence.foreign and not gold)
+
+    def plain(start: int, end: int) -> list[Stretch]:
+        if start == end:
+            return []
+        return [Stretch(sentence.gap(start), sentence.text_between(start, end))]
+
     for layer in layers:
         stretches, done = [], 0
         for piece in sorted(layer):
-            stretches += [
-                Stretch(" ".join(words[done : piece.start])),
+            doubt = _doubt(piece.score, f"of {piece.role}")
+            doubts += filter(None, [doubt])
+            stretches += plain(done, piece.start)
+            stretches.append(
                 Stretch(
-                    " ".join(words[piece.start : piece.end]),
+                    sentence.gap(piece.start),
+                    sentence.text_between(piece.start, piece.end),
                     piece.role,
                     _differs(piece, shared),
                     piece.meaning,
-                ),
-            ]
+                    is_doubted if piece.role in VERB_ROLES else bool(doubt),
+                )
+            )
             done = piece.end
-        stretches.append(Stretch(" ".join(words[done:])))
-        yield Row(title, [own for own in stretches if own.text or own.role], gold, note)
-        title = note = ""
+        yield Row(title, stretches + plain(done, len(sentence.words)), gold, note, tuple(doubts))
+        title, note, doubts = "", "", []
 
 
 def _differs(piece: Argument, shared: Sequence[Argument]) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from html import escape
 
 from srl_plugins.corpus import Argument, Frame, Sentence, Tree
-from srl_plugins.reports.frame_page import as_page, row_html
-from srl_plugins.reports.frame_rows import Row, rows_of_frame
-from srl_plugins.reports.frame_text import rows_text
+from srl_plugins.reports.frame_page import as_page, heading_html, notice_html, row_html
+from srl_plugins.reports.frame_rows import Row, rows_of_frame, with_words
+from srl_plugins.reports.frame_text import heading_text, notice_text, rows_text
 from srl_plugins.reports.rendering import printable
+from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
 from srl_plugins.reports.tree_drawing import tree_lines, tree_svg
 
 GOLD = "gold"
@@ -30,8 +31,8 @@ class System:
 
 def systems_page(systems: Sequence[System], gold: System | None, trees: bool) -> str:
     sections = [f"<p>{own}</p>" for own, shown in zip(_LEGEND, (gold, trees), strict=True) if shown]
-    for words, drawn, frames in _sentences(systems, gold, trees):
-        parts = [f'<p class="sentence" dir="auto">{escape(" ".join(words))}</p>']
+    for sentence, failures, drawn, frames in _sentences(systems, gold, trees):
+        words, parts = sentence.words, [heading_html(sentence), *map(notice_html, failures)]
         parts += [
             f"<figure><figcaption>{escape(names)}</figcaption>{tree_svg(words, tree)}</figure>"
             for names, tree in drawn
@@ -43,22 +44,31 @@ def systems_page(systems: Sequence[System], gold: System | None, trees: bool) ->
 
 def systems_text(systems: Sequence[System], gold: System | None, trees: bool) -> str:
     blocks = []
-    for words, drawn, frames in _sentences(systems, gold, trees):
-        lines = [" ".join(words)]
+    for sentence, failures, drawn, frames in _sentences(systems, gold, trees):
+        words, lines = sentence.words, []
         for names, tree in drawn:
             lines += [f"  {names}", *(f"    {line}" for line in tree_lines(words, tree))]
         plain = (printable(line).replace("\n", "\\x0a") for line in lines)
-        blocks.append("\n".join([*plain, *rows_text([row for own in frames for row in own])]))
+        rows = rows_text([row for frame in frames for row in frame])
+        heading = [*heading_text(sentence), *map(notice_text, failures)]
+        blocks.append("\n".join([*heading, *plain, *rows]))
     return "\n\n".join(blocks)
 
 
 def _sentences(
     systems: Sequence[System], gold: System | None, trees: bool
-) -> Iterator[tuple[Sequence[str], list[tuple[str, Tree]], list[list[Row]]]]:
-    """For each: its words, each distinct tree with its owners, and each predicate's rows."""
+) -> Iterator[tuple[ShownSentence, list[str], list[tuple[str, Tree]], list[list[Row]]]]:
+    """Each sentence, its failures, each distinct tree with its owners, and each frame's rows."""
     shown = [gold, *systems] if gold else systems
-    for versions in zip(*(system.sentences for system in shown), strict=True):
-        words = next((own.words for own in versions if set(own.words) != {"_"}), versions[0].words)
+    for versions in zip(*(map(as_shown, system.sentences) for system in shown), strict=True):
+        worded = next((version for version in versions if set(version.words) != {"_"}), None)
+        spaced = next((version for version in versions if version.gaps), versions[0])
+        heading = replace(with_words(spaced, worded), error=None)
+        failures = [
+            f"{system.name}: {version.error}"
+            for system, version in zip(shown, versions, strict=True)
+            if version.error
+        ]
         owners: dict[Tree, list[str]] = {}
         for system, sentence in zip(shown, versions, strict=True):
             if trees and sentence.tree:
@@ -77,10 +87,11 @@ def _sentences(
                 others = found[1:] if system is gold else [found[0] if gold else frame]
                 if trees and sentence.tree:
                     frame = _with_paths(frame, sentence.tree, system)
-                first, *rest = rows_of_frame(words, frame, others, system is gold)
+                first, *rest = rows_of_frame(heading, frame, others, system is gold)
                 rows += [replace(first, title=system.name, note=first.title), *rest]
             frames.append(rows)
-        yield words, [(f"tree of {', '.join(own)}", tree) for tree, own in owners.items()], frames
+        drawn = [(f"tree of {', '.join(names)}", tree) for tree, names in owners.items()]
+        yield heading, failures, drawn, frames
 
 
 def _with_paths(frame: Frame, tree: Tree, system: System) -> Frame:

@@ -24,6 +24,7 @@ import srl_plugins
 from srl_plugins.corpus import Roleset
 from srl_plugins.predictors import FramesPredictor
 from srl_plugins.reports.frame_page import KEY, STYLE
+from srl_plugins.reports.frame_rows import DOUBTFUL_BELOW
 from srl_plugins.server._metrics import Measured
 from srl_plugins.server._schema import PROBLEMS, Output, Problem, request_body
 from srl_plugins.server._service import Service
@@ -126,7 +127,9 @@ def _add_page(app: FastAPI, settings: Settings) -> None:
         return
     template = Template((_STATIC / "page.html").read_text(encoding="utf-8"))
     fields = json.dumps(list(settings.field_names))
-    html = template.substitute(title=escape(settings.title), fields=escape(fields), key=KEY)
+    html = template.substitute(
+        title=escape(settings.title), fields=escape(fields), key=KEY, doubtful_below=DOUBTFUL_BELOW
+    )
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:

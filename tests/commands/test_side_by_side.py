@@ -50,7 +50,7 @@ def test_archives_and_files_stand_beside_the_gold(archive_of, capsys):
     text = capsys.readouterr().out
     child = Loaded(archive_of("mixture")).model.component_table()[1]
     assert f"up 0, down 1, component {child['component']}" in text
-    assert re.search(r"tree of gold.*multitask.*copy", text)
+    assert re.search("tree of gold.*copy", text) and re.search("tree of .*multitask", text)
 
 
 def test_trees_need_a_parser(archive_of):

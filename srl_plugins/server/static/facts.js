@@ -1,6 +1,6 @@
 // What the text and the table both say of a frame.
 
-export const DOUBTFUL_BELOW = 0.7;
+export const DOUBTFUL_BELOW = Number(document.documentElement.dataset.doubtfulBelow);
 
 export const scoreDoubt = (score, subject = "") =>
   score < DOUBTFUL_BELOW ? `only ${Math.floor(100 * score)}% sure${subject}` : "";

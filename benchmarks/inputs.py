@@ -6,7 +6,8 @@ from typing import Any
 from benchmarks.setting import Setting
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.formats import conllu
-from srl_plugins.text.segmentation import Segmenter, Span
+from srl_plugins.text.edits import Span
+from srl_plugins.text.segmentation import Segmenter
 
 
 def raw_inputs(setting: Setting, split: str) -> list[dict[str, Any]]:

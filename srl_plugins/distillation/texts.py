@@ -44,9 +44,9 @@ def sample_order(
 
     def shuffled(documents: Sequence[str]) -> list[tuple[str, ...]]:
         sentences = [
-            tuple(conventions.spell(text, *span) for span in spans)
-            for text in documents
-            for spans in segmenter.sentences(text)
+            tuple(conventions.spell(clean.text, *span) for span in spans)
+            for clean, found in map(segmenter.split, documents)
+            for spans in found
             if len(spans) in _LENGTHS
         ]
         random.Random(0).shuffle(sentences)

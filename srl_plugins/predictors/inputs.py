@@ -13,7 +13,9 @@ from srl_plugins.corpus import Frame, Sentence, Tree
 from srl_plugins.corpus.formats.columns import UNKNOWN_RELATION
 from srl_plugins.corpus.sentence import MAX_WORDS
 from srl_plugins.text.conventions import Conventions
-from srl_plugins.text.segmentation import SegmentationError, Segmenter, Span
+from srl_plugins.text.edits import Span
+from srl_plugins.text.mending import CleanText
+from srl_plugins.text.segmentation import SegmentationError, Segmenter
 
 MAX_CHARACTERS = 20_000
 MAX_DOCUMENT_CHARACTERS = 1_000_000
@@ -34,8 +36,9 @@ class UnreadableLine(dict[str, Any]):
 class Passage:
     """A sentence in the corpus's spelling, with its words' places in the raw text, if any.
 
-    A document's sentence that cannot be labelled has no words, one span, and an `error`. `index`
-    is a sentence's place in its document.
+    `spans` slice `text`, the input as it was given, and `clean_spans` slice `clean_text`, the input
+    with its layout mended. A document's sentence that cannot be labelled has no words, one span,
+    and an `error`. `index` is a sentence's place in its document.
     """
 
     sentence: Sentence
@@ -43,19 +46,21 @@ class Passage:
     spans: tuple[Span, ...] = ()
     error: str | None = None
     index: int = 0
+    clean_text: str | None = None
+    clean_spans: tuple[Span, ...] = ()
 
     @property
     def words(self) -> list[str]:
         """The words that results show: as the user wrote them, with their layout mended."""
-        if self.text is None or self.error:
+        if self.clean_text is None:
             return list(self.sentence.words)
-        return [self.text[start:end] for start, end in self.spans]
+        return [self.clean_text[start:end] for start, end in self.clean_spans]
 
     def text_between(self, start_word: int, end_word: int) -> str:
         """The clean text of `words[start_word:end_word]`. Given tokens are joined by spaces."""
-        if self.text is None or self.error or start_word >= end_word:
+        if self.clean_text is None or start_word >= end_word:
             return " ".join(self.sentence.words[start_word:end_word])
-        return " ".join(self.text[self.spans[start_word][0] : self.spans[end_word - 1][1]].split())
+        return self.clean_text[self.clean_spans[start_word][0] : self.clean_spans[end_word - 1][1]]
 
 
 def load_line(line: str) -> Any:
@@ -100,18 +105,21 @@ def read_input(inputs: Any, segmenter: Segmenter, conventions: Conventions) -> l
         tree = _outside_tree(inputs, len(words))
         return [Passage(Sentence(words, _given_frames(inputs, len(words)), outside_tree=tree))]
 
-    text, sentences = _split(inputs, segmenter)
+    text, clean, sentences = _split(inputs, segmenter)
     passages = []
-    for index, spans in enumerate(sentences):
-        start, end = (spans[0][0], spans[-1][1]) if spans else (0, 0)
-        try:
-            _check_sentence(len(spans), end - start, f" at character {start}")
-        except InputError as error:
-            passages.append(Passage(Sentence(()), text, ((start, end),), str(error), index))
-            continue
-        words = tuple(conventions.spell(text, *span) for span in spans)
+    for index, clean_spans in enumerate(sentences):
+        spans = tuple(clean.original_spans(clean_spans))
+        if spans:
+            characters = clean_spans[-1][1] - clean_spans[0][0]
+            try:
+                _check_sentence(len(spans), characters, f" at character {spans[0][0]}")
+            except InputError as error:
+                extent = spans[0][0], spans[-1][1]
+                passages.append(Passage(Sentence(()), text, (extent,), str(error), index))
+                continue
+        words = tuple(conventions.spell(clean.text, *span) for span in clean_spans)
         sentence = Sentence(words, _given_frames(inputs, len(words)))
-        passages.append(Passage(sentence, text, tuple(spans), index=index))
+        passages.append(Passage(sentence, text, spans, None, index, clean.text, tuple(clean_spans)))
     return passages
 
 
@@ -122,24 +130,24 @@ def _warn_if_misspelt(key: str) -> None:
         logger.warning("The input key %r is ignored. Did you mean %r?", key, meant)
 
 
-def _split(inputs: dict[str, Any], segmenter: Segmenter) -> tuple[str, list[list[Span]]]:
+def _split(inputs: dict[str, Any], segmenter: Segmenter) -> tuple[str, CleanText, list[list[Span]]]:
     try:
         if not is_document(inputs):
             text = _checked_text(inputs["sentence"], "sentence")
             _check_sentence(0, len(text))
-            spans = segmenter.words(text)
-            _check_sentence(len(spans), len(text))
-            return text, [spans]
+            clean, sentences = segmenter.split(text, one_sentence=True)
+            _check_sentence(len(sentences[0]), len(text))
+            return text, clean, sentences
         text = _checked_text(inputs["text"], "text")
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             raise InputError(
                 f"The document has {len(text):,} characters, and the limit is "
                 f"{MAX_DOCUMENT_CHARACTERS:,}. Split it."
             )
-        sentences = list(segmenter.sentences(text))
+        clean, sentences = segmenter.split(text)
     except SegmentationError as error:
         raise InputError(str(error)) from error
-    return text, sentences
+    return text, clean, sentences
 
 
 def _checked_text(text: Any, key: str) -> str:

@@ -1,4 +1,4 @@
-"""Raw text: words, sentences and lemmas, with nothing to download."""
+"""Raw text: mending its layout, and splitting it into sentences and words, with nothing to download."""
 
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.text.conventions import Conventions

@@ -1,6 +1,15 @@
-"""Noticing text that is plainly in another language than a model's."""
+"""The languages that have rules of their own, and noticing text in another one than a model's."""
 
 import re
+from collections.abc import Sequence
+
+import simplemma
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from srl_plugins.text.english import ENGLISH
+from srl_plugins.text.rules import Rules, word_set
+
+_RULES = {rules.language: rules for rules in [ENGLISH]}
 
 _SAMPLE = 400
 _LEAST_WORDS = 3
@@ -8,28 +17,72 @@ _LEAST_LETTERS = 4
 _LATIN_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "ca", "cs", "fi")
 _LATIN = re.compile(r"[a-zà-ɏ]")
 _NOT_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]")
+# Letters alone: no part of an address, a tag or a file's name.
+_WORD = re.compile(r"(?<![\w@#/.])[^\W\d_]++(?![\w@/]|[.:][\w/])")
 _COMMON_WORDS = {
-    "en": "the of and to is that it was for with he she you are this have not be at by from they",
-    "de": "der die das und ist nicht ein eine einen einem dem den mit sich auf für ich zu von hat",
-    "fr": "le la les des est une et du que qui dans pour pas sur avec au je il elle un de",
-    "es": "el la los las es una y del que en por para con se su al un de lo",
-    "it": "il lo gli della che è una di per con non sono un la ha del nel",
-    "pt": "os um uma não que é do da em para com dos de ao foi o",
-    "nl": "het een van niet dat zijn op voor met ik de heeft naar aan en",
+    "en": """the of and to is that it was for with he she you are this have not be at by from they
+        we i my your his her their what will would has had were been or but on in an a as so""",
+    "de": """der die das und ist nicht ein eine einen einem einer dem den des mit sich auf für ich
+        zu von hat haben wir sie er es im in an am auch war wird wurde wurden sind aus bei nach zum
+        zur kein keine mein meine sein seine ihr ihre uns wie wo was wer dass aber sehr so""",
+    "fr": """le la les des est une et du que qui dans pour pas sur avec au aux je il elle un de en
+        nous vous ils ce cette ne sont ont son ses a on""",
+    "es": """el la los las es una y del que en por para con se su sus al un de lo no a muy pero
+        está son fue mi yo""",
+    "it": "il lo gli le della che è e una di per con non sono un la ha del nel in a i al si mi",
+    "pt": "os as um uma não que é e do da em para com dos de ao foi o a no na se eu",
+    "nl": "het een van niet dat zijn op voor met ik de heeft naar aan en is in we was er te",
 }
-_WORD_SETS = {language: set(words.split()) for language, words in _COMMON_WORDS.items()}
+_WORD_SETS = {language: word_set(words) for language, words in _COMMON_WORDS.items()}
+
+
+def rules_for(language: str) -> Rules:
+    """A language without rules of its own is split by the English ones."""
+    return _RULES.get(language, ENGLISH)
+
+
+def is_known_word(word: str, language: str) -> bool:
+    """Whether simplemma's word list for the language has it."""
+    return language in SUPPORTED_LANGUAGES and simplemma.is_known(word, language)
 
 
 def is_foreign(text: str, language: str) -> bool:
-    """By its script, or by a few common words of one other language and hardly any of this one."""
-    sample = text[:_SAMPLE].lower()
-    latin, other = (
-        (0, 0) if sample.isascii() else (len(p.findall(sample)) for p in (_LATIN, _NOT_LATIN))
-    )
-    if language in _LATIN_LANGUAGES and other >= max(_LEAST_LETTERS, 2 * latin):
+    """Whether a sentence, or the start of a longer text, is plainly in another language."""
+    return _verdict(text, language) is True
+
+
+def foreign_sentences(texts: Sequence[str], language: str) -> list[bool]:
+    """For each sentence of a document. One that shows no language has that of most others."""
+    verdicts = [_verdict(text, language) for text in texts]
+    mostly_foreign = verdicts.count(True) > verdicts.count(False)
+    return [mostly_foreign if verdict is None else verdict for verdict in verdicts]
+
+
+def _verdict(text: str, language: str) -> bool | None:
+    """True for foreign text, False for text in the language, and None without a sign of either."""
+    sample = text[:_SAMPLE]
+    if not sample.isascii():
+        latin, other = (len(script.findall(sample.lower())) for script in (_LATIN, _NOT_LATIN))
+        if language in _LATIN_LANGUAGES and other >= max(_LEAST_LETTERS, 2 * latin):
+            return True
+        if language == "zh" and other:
+            return False
+    if language not in _WORD_SETS and language != "zh":
+        return None
+    words = _WORD.findall(sample)
+    distinct, common = {word.lower() for word in words}, _WORD_SETS.get(language, frozenset())
+    native = distinct & common
+    # What two languages share, such as "in" and "was", speaks for neither.
+    rival = max((distinct & listed for listed in _WORD_SETS.values() if listed != common), key=len)
+    for_rival, for_native = len(rival - native), len(native - rival)
+    if for_rival >= _LEAST_WORDS + 2 * for_native:
         return True
-    if language not in _WORD_SETS and (language != "zh" or other):
+    if for_native:
         return False
-    words = set(re.findall(r"\w+", sample))
-    own = len(words & _WORD_SETS.get(language, set()))
-    return any(len(words & common) >= _LEAST_WORDS + 2 * own for common in _WORD_SETS.values())
+    # A short sentence has few common words, so the rest must be unknown. Names show nothing.
+    rest = [word for word in words if word.lower() not in native | rival]
+    if not for_rival or len(words) < _LEAST_WORDS or language == "zh":
+        return None
+    unknown = [word for word in rest if not is_known_word(word, language)]
+    is_strange = 2 * len(unknown) >= len(rest) and any(word.islower() for word in unknown)
+    return is_strange or None

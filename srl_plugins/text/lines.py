@@ -1,81 +1,265 @@
-"""Telling the line ends that end a sentence from those of hard-wrapped text."""
+"""Telling the end of a heading, an item or a post from the end of a line that was only wrapped."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from bisect import bisect_right
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, starmap
+from statistics import median_high
 
-from more_itertools import split_when
+from srl_plugins.text.classifiers import classifiers, log_odds, word_class
+from srl_plugins.text.conventions import STRAIGHT_QUOTES
+from srl_plugins.text.rules import Rules
+from srl_plugins.text.word_shapes import EMOJI, UNSPACED, shape
 
-from srl_plugins.text import english
-from srl_plugins.text.word_shapes import EMOJI
-
-# Without the white space at its ends.
-_LINE = re.compile(r"\S(?:[^\r\n\f\x85\u2028\u2029]*\S)?")
-_BLANK_LINE = re.compile(r"(\r?\n|\r(?!\n))\s*[\r\n]|[\f\u2029]")
-_BULLET = re.compile(r"[•◦▪‣●■☐✓]|(?:[-*+–]|#{1,6}|\d{1,2}(?:\.\d+)*[.)]|\(?[a-z]\)|\(\d{1,2}\))\s")
-_POST_END = re.compile(rf"(?:{EMOJI.pattern}|[#@]\w+|[:;]-?[()DP])$")
-_HEADING = re.compile(r"#{1,6}\s|[=\-_*]{3,}$")
-# Text is wrapped within this range of columns, and a wrapped line fills most of them.
-_WIDTHS = range(45, 201)
-_FULL = 0.7
-# Narrower text is taken to be wrapped only if every line is as long as it can be.
-_NARROWEST, _NEARLY_ALL = 25, 0.9
-_TAIL = 30
-
-
-def line_breaks(text: str) -> Iterator[int]:
-    """The ends of the lines that no sentence goes on from, in order."""
-
-    def apart(first: re.Match[str], second: re.Match[str]) -> bool:
-        return _BLANK_LINE.search(text, first.end(), second.start()) is not None
-
-    for matches in split_when(_LINE.finditer(text), apart):
-        ends = _ends_sentence([match[0] for match in matches])
-        yield from (match.end() for match, stops in zip(matches, ends, strict=True) if stops)
+_NEWLINE = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028]|\u2029|\f")
+_TOKEN = re.compile(r"[#@]?\w+|[:;]-?[()DP](?!\w)|\S")
+_BULLET = re.compile(
+    r"(?P<glyph>[•◦▪‣●○■☐✓➢\uf0b7])|(?P<dash>[-*+–—·]\s)|(?P<hash>#{1,6}\s)|(?P<rule>[=\-_*]{3,}$)"
+    r"|(?P<number>(?:\d{1,2}(?:\.\d+)*[.)]|\(?[a-z]\)|\(\d{1,2}\)|[a-z]\.)\s)"
+)
+_STOPPED = re.compile(r"""[.!?…]["'”’)\]]*$""")
+_INNER_STOP = re.compile(r"""[a-z][.!?]["'”’)]? +["“]?[A-Z]""")
+# How many characters are read at each end of a line, and how many lines on each side of it.
+_EDGE, _NEIGHBOURS = 100, 4
+_LENGTHS = (8, 14, 22, 32, 45, 60, 82, 105, 135, 200)
+_FILLS = (0.3, 0.5, 0.65, 0.8, 0.9, 1.001)
+_RATIOS = (0.3, 0.55, 0.75, 0.88, 1.14, 1.35, 1.8, 3.3)
+# Lines are joined unless the log-odds of a break are above this: a cut loses more than a join.
+_LEAST_LOG_ODDS = 0.0
+# Below these log-odds, a sentence runs on even over blank lines.
+_SURELY_WRAPPED = -4.0
+# In a script without case or spaces, a wrapped line fills this share of its neighbours' width.
+_FULL_UNSPACED = 0.8
 
 
-def _ends_sentence(lines: Sequence[str]) -> Iterator[bool]:
-    """For each line of a paragraph. One that ends in a full stop is left to the punctuation."""
-    width = max(map(len, lines))
-    pairs = list(pairwise(lines))
-    is_prose = any(line[0].isupper() for line in lines) and lines[-1][-1] in ".!?\"”’')]:"
-    wrapped = any(_goes_on(line) or (is_prose and after[0].islower()) for line, after in pairs)
-    is_regular = (
-        len(pairs) > 1
-        and width >= _NARROWEST
-        and all(
-            len(line) + len(after[:_TAIL].split()[0]) >= _NEARLY_ALL * width
-            for line, after in pairs
-        )
-    )
-    is_list = sum(_BULLET.match(line) is not None for line in lines) > 1
-    for line, after in pairs:
-        word = after[:_TAIL].split()[0]
-        full = width in _WIDTHS and len(line) + len(word) >= _FULL * width
-        full = full or (is_prose and (is_regular or _is_clause(line)))
-        if _HEADING.match(line) or _HEADING.match(after):
-            yield True
-        elif _BULLET.match(after):
-            yield is_list or not full or line[-1] in ".:"
-        elif line[-1] == "." or _goes_on(line):
-            yield False
-        elif _POST_END.search(line[-_TAIL:]) or len(line) >= _WIDTHS.stop:
-            yield not (wrapped and after[0].islower())
-        elif not (after[0].isupper() or after[0] in '#@"“'):
-            yield not (is_prose or (wrapped and full) or after[0] in ",.;:)(" or not word.isascii())
+@dataclass
+class Line:
+    """A line that is not blank.
+
+    `start` is the place of its first visible character, and `blanks` counts the blank lines above.
+    """
+
+    text: str
+    start: int
+    indent: int
+    blanks: float
+
+    def __post_init__(self) -> None:
+        self.width = self.indent + len(self.text)
+
+
+def line_breaks(text: str, rules: Rules) -> Iterator[int]:
+    """The starts of the lines into which no sentence runs on, in order."""
+    if len(lines := read_lines(text)) < 2:
+        return
+    spacing = _line_spacing(lines, rules)
+    evidence = LineEvidence(lines, rules, spacing)
+    for index, (line, following) in enumerate(pairwise(lines)):
+        if following.blanks and index + 1 not in spacing:
+            is_break = True
+        elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
+            width = max(lines[other].width for other in evidence.block_around(index))
+            is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
         else:
-            opens = word.lower() in english.FIRST_WORDS and word != "I"
-            yield not (full and (wrapped or (is_prose and not opens)))
-    yield True
+            is_break = evidence.log_odds(index) > _LEAST_LOG_ODDS
+        if is_break:
+            yield following.start
 
 
-def _is_clause(line: str) -> bool:
-    """Unlike a heading, it has several small words in lower case."""
-    return len(line) < _WIDTHS.stop and sum(own in english.UNFINISHED for own in line.split()) > 2
+def read_lines(text: str) -> list[Line]:
+    """The lines that are not blank. The form feed between two pages makes no blank line."""
+    lines: list[Line] = []
+    start, blanks = 0, 0.0
+    for newline in _NEWLINE.finditer(f"{text}\n"):
+        line = text[start : newline.start()]
+        if visible := line.strip():
+            indent = len(line) - len(line.lstrip())
+            lines.append(Line(visible, start + indent, indent, blanks))
+            blanks = 0
+        elif newline[0] != "\f" and text[start - 1 : start] != "\f":
+            blanks += 1
+        if newline[0] == "\u2029":
+            blanks = math.inf
+        start = newline.end()
+    return lines
 
 
-def _goes_on(line: str) -> bool:
-    last = line[-_TAIL:].split()[-1]
-    return (
-        last[-1] in ",;(" or last in english.UNFINISHED or (last[-1] == "-" and last[0].isalpha())
-    )
+def _line_spacing(lines: Sequence[Line], rules: Rules) -> set[int]:
+    """The lines whose blank lines above end no paragraph: at a page's top, or in double spacing.
+
+    A sentence surely runs on into such a line, or into one nearby that is spaced in the same way.
+    """
+    evidence, spacing = LineEvidence(lines, rules, range(len(lines))), set()
+    for index, (line, following) in enumerate(pairwise(lines), start=1):
+        is_open = following.text[0].islower() and not _STOPPED.search(line.text[-_EDGE:])
+        if not (is_open and 0 < following.blanks < math.inf):
+            continue
+        if evidence.log_odds(index - 1) < _SURELY_WRAPPED:
+            for side in range(index, 0, -1), range(index, len(lines)):
+                for other in side[: _NEIGHBOURS + 1]:
+                    if lines[other].blanks != following.blanks:
+                        break
+                    spacing.add(other)
+    return spacing
+
+
+class _Words:
+    """What a line's words show, whatever the lines around it."""
+
+    def __init__(self, line: Line, tags: dict[str, str]) -> None:
+        text = line.text
+        head = text[:_EDGE].translate(STRAIGHT_QUOTES)
+        tail = text[-_EDGE:].translate(STRAIGHT_QUOTES).replace("\xad", "-").rstrip("\ufe0f")
+        first, last = _TOKEN.findall(head), ["|", "|", *_TOKEN.findall(tail)]
+        self.first = [_Token(token, tags) for token in [*first, "|"][:2]]
+        self.last = [_Token(token, tags) for token in last[:-3:-1]]
+        self.first_length = len(re.split(r"\s|(?<=\w-)", head, maxsplit=1)[0])
+        self.attached = not tail[-2:-1].isspace()
+        self.bullet = bullet.lastgroup if (bullet := _BULLET.match(head)) else None
+        self.stopped = _STOPPED.search(tail) is not None
+        self.inner_stop = _INNER_STOP.search(tail) is not None
+        self.unclosed = tail.rfind("(") > tail.rfind(")")
+        self.lower = head[0].islower()
+        long_words = [token for token in first if len(token) > 3 and token.isalpha()]
+        capitals = sum(word[0].isupper() for word in long_words)
+        self.case = "upper" if head.isupper() else _share(capitals, len(long_words))
+
+
+class _Token:
+    def __init__(self, token: str, tags: dict[str, str]) -> None:
+        self.word = token.lower()
+        if EMOJI.match(token) or (len(token) > 1 and token[0] in "#@:;"):
+            self.word = self.tag = self.kind = token[0] if token[0] in "#@" else "emoji"
+            return
+        self.tag = word_class(self.word, tags)
+        if not token[0].isalpha():
+            self.kind = "0" if token[0].isdigit() else token
+        elif token.islower():
+            self.kind = "a"
+        else:
+            # A capital on a word that seldom has one is the best sign of a new sentence.
+            usual = "rare" if self.word not in tags else "name" if self.tag == "NNP" else "word"
+            self.kind = f"{'A' if shape(token) == 3 else 'Aa'}-{usual}"
+
+
+class _OnDemand(dict[int, _Words]):
+    """Reads a line's words when they are first asked for. Those of one-line paragraphs never are."""
+
+    def __init__(self, read: Callable[[int], _Words]) -> None:
+        self._read = read
+
+    def __missing__(self, index: int) -> _Words:
+        self[index] = self._read(index)
+        return self[index]
+
+
+class LineEvidence:
+    """The features of each line end: the words around it, and the layout of the lines nearby."""
+
+    def __init__(self, lines: Sequence[Line], rules: Rules, spacing: Container[int] = ()) -> None:
+        """`spacing` holds the lines whose blank lines above end no paragraph."""
+        self._lines, self._rules = lines, rules
+        starts = [i for i, line in enumerate(lines) if line.blanks and i not in spacing]
+        bounds = pairwise([0, *starts, len(lines)])
+        self._blocks = [block for block in starmap(range, bounds) for _ in block]
+        self._words = _OnDemand(lambda i: _Words(lines[i], classifiers(rules.weights).tags))
+
+    def block_around(self, index: int) -> range:
+        """The lines nearby that belong to the same paragraph."""
+        block = self._blocks[index]
+        return range(max(block.start, index - _NEIGHBOURS), min(block.stop, index + _NEIGHBOURS + 2))
+
+    def log_odds(self, index: int) -> float:
+        """That no sentence runs on from `lines[index]`."""
+        return log_odds(classifiers(self._rules.weights).lines, self.features(index))
+
+    def features(self, index: int) -> list[str]:
+        """For the end of `lines[index]`, which is not the last line of its paragraph."""
+        line, following = self._words[index], self._words[index + 1]
+        (last, before), (first, second) = line.last, following.first
+        start = "bullet" if following.bullet else first.kind
+        end = "word" if last.word[0].isalnum() and last.kind != "emoji" else last.kind
+        features = [
+            "",
+            f"word {last.word} |",
+            f"word | {first.word} {first.kind}",
+            f"words {before.word} {last.word} |",
+            f"words | {first.word} {second.word}",
+            f"tag {last.tag} {last.kind} |",
+            f"tag | {first.tag} {first.kind}",
+            f"tags {before.tag} {last.tag} |",
+            f"tags {last.tag} | {first.tag} {following.lower}",
+            f"tags | {first.tag} {second.tag}",
+            f"kinds {last.kind} {line.attached} | {start}",
+            f"kinds {before.kind} {last.kind} | {start}",
+            f"kinds {end} | {start} {second.kind}",
+            f"bullets {line.bullet} | {following.bullet}",
+        ]
+        # Layout tells more when the words leave the question open, so it is also paired with them.
+        opening = start if start in ("a", "bullet", "Aa-word") else "other"
+        for fact in self._layout(index):
+            features += [fact, f"{fact} | {opening} {line.stopped}"]
+        return features
+
+    def _layout(self, index: int) -> list[str]:
+        lines, words = self._lines, self._words
+        around = range(max(0, index - _NEIGHBOURS), min(len(lines), index + _NEIGHBOURS + 2))
+        block = self.block_around(index)
+        # The width that each line would have with one more word.
+        reach = {i: lines[i].width + 1 + words[i + 1].first_length for i in block[:-1]}
+        others = [i for i in block[:-1] if i != index]
+        width, widest = lines[index].width, max(lines[i].width for i in block)
+        length = bisect_right(_LENGTHS, width)
+        fill = bisect_right(_FILLS, reach[index] / widest)
+
+        # The lines nearby that plainly run on show the width, also from another paragraph.
+        running = [
+            lines[i].width
+            for i in around[:-1]
+            if i != index and words[i + 1].lower and not words[i].stopped
+            if i + 1 in self._blocks[i]
+        ]
+        usual = bisect_right(_FILLS, reach[index] / median_high(running)) if running else None
+        unstopped = [i for i in others if not words[i].stopped]
+        full = _share(sum(reach[i] > widest for i in unstopped), len(unstopped))
+        nearly = _share(sum(reach[i] > 0.8 * widest for i in unstopped), len(unstopped))
+        lower = _share(sum(words[i].lower for i in block if i != index + 1), len(block) - 1)
+        stopped = _share(sum(words[i].stopped for i in block), len(block))
+        bullets = min(2, sum(bool(words[i].bullet) for i in block if i != index + 1))
+        count = min(len(unstopped), 4)
+
+        line, following = words[index], words[index + 1]
+        is_first = index == block[0]
+        is_last = index + 1 == block[-1]
+        begins = "first" if is_first else "stop" if words[index - 1].stopped else "open"
+        prose = f"{words[block[0]].lower} {words[block[-1]].stopped}"
+        above = None if is_first else bisect_right(_RATIOS, lines[index - 1].width / width)
+        below = bisect_right(_RATIOS, lines[index + 1].width / width)
+        indent = lines[index + 1].indent - lines[index].indent
+        return [
+            f"length {length}",
+            f"length, fill {length} {fill}",
+            f"fill, full {fill} {full} {count}",
+            f"fill, nearly {fill} {nearly} {count}",
+            f"fill, usual {fill} {usual}",
+            f"usual {usual} {min(len(running), 3)}",
+            f"lower {lower} {line.lower} {prose}",
+            f"stopped {stopped} {prose}",
+            f"inner stop {line.inner_stop} {following.inner_stop} {following.stopped}",
+            f"bullets {bullets} {line.bullet} {fill > 4}",
+            f"case {line.case} {following.case}",
+            f"begins {begins} {line.lower} {line.case}",
+            f"begins, length {begins} {line.lower} {length}",
+            f"above {above} {begins}",
+            f"below {below} {is_last} {following.stopped}",
+            f"indent {(indent > 0) - (indent < 0)} {bool(line.bullet)}",
+            f"unclosed {line.unclosed}",
+        ]
+
+
+def _share(part: int, whole: int) -> str:
+    if not part:
+        return "none" if whole else "-"
+    return "all" if part == whole else "most" if 2 * part > whole else "few"

@@ -6,20 +6,17 @@ from collections.abc import Iterator
 from threading import Lock
 from typing import Any
 
-from srl_plugins.text import english
+from srl_plugins.text.clauses import split_clauses
 from srl_plugins.text.conventions import ODD_APOSTROPHE, STRAIGHT_QUOTES
-from srl_plugins.text.sentences import Span, is_leading_abbreviation, split_sentences
+from srl_plugins.text.edits import Span
+from srl_plugins.text.languages import rules_for
+from srl_plugins.text.mending import CleanText
+from srl_plugins.text.rules import Rules
+from srl_plugins.text.sentences import is_leading_abbreviation, split_sentences
 from srl_plugins.text.word_shapes import EMOJI
 
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
 
-# Treebanks that split at hyphens still keep these with the word that follows.
-_ENGLISH_PREFIX = re.compile(
-    "a|e|u|x|agro|ante|anti|arch|bi|bio|co|counter|cross|cyber|de|eco|ex|extra|inter|intra|macro|"
-    "mega|micro|mid|mini|multi|neo|non|over|pan|para|post|pre|pro|pseudo|quasi|re|semi|sub|super|"
-    "tri|ultra|un|uni|vice",
-    re.IGNORECASE,
-)
 # spaCy's time grows with the square of an unspaced run's length, so a long one stays one word.
 _LONG_RUN = re.compile(r"\S{200,}")
 # Treebanks keep these whole: `?!`, `>>`, dates and telephone numbers.
@@ -48,7 +45,10 @@ class SegmentationError(ValueError):
 
 
 class Segmenter:
-    """spaCy's rule-based tokenizer for a language, or jieba for Chinese. Neither downloads."""
+    """Splits raw text into sentences and words, whatever its layout. It downloads nothing.
+
+    The words are those of spaCy's rule-based tokenizer for the language, or of jieba for Chinese.
+    """
 
     def __init__(self, language: str, split_hyphens: bool = True) -> None:
         self._language = language
@@ -59,6 +59,29 @@ class Segmenter:
         return vars(self) | {"_tokenizer": None}
 
     def words(self, text: str) -> list[Span]:
+        """The start and end of each word of one sentence."""
+        clean, (spans,) = self.split(text, one_sentence=True)
+        return clean.original_spans(spans)
+
+    def sentences(self, text: str) -> Iterator[list[Span]]:
+        """The start and end of each word, for each sentence of a document."""
+        clean, sentences = self.split(text)
+        return map(clean.original_spans, sentences)
+
+    def split(self, text: str, one_sentence: bool = False) -> tuple[CleanText, list[list[Span]]]:
+        """The text with its layout mended, and each sentence's words as spans of that."""
+        rules = rules_for(self._language)
+        clean = CleanText(text, rules, one_sentence)
+        words = self._words(clean.text, rules if rules.language == self._language else None)
+        if one_sentence:
+            return clean, [words]
+        return clean, [
+            _with_stop_apart(clean.text, clause)
+            for sentence in split_sentences(clean.text, words, rules)
+            for clause in split_clauses(clean.text, sentence, rules)
+        ]
+
+    def _words(self, text: str, rules: Rules | None) -> list[Span]:
         if not text.strip():
             return []
         plain = _stand_ins(text)
@@ -72,20 +95,17 @@ class Segmenter:
             with _TOKENIZING:
                 found = ((part.start() + t.idx, len(t)) for t in self._spacy()(part[0]))
                 spans += [(start, start + size) for start, size in found if plain[start] != " "]
-        spans = _join_unbroken(text, sorted(spans + apart) if apart else spans, self._language)
-        return _with_stop_apart(text, self._join_hyphens(text, spans))
+        spans = _join_unbroken(text, sorted(spans + apart) if apart else spans, rules)
+        return _with_stop_apart(text, self._join_hyphens(text, spans, rules))
 
-    def sentences(self, text: str) -> Iterator[list[Span]]:
-        return (_with_stop_apart(text, own) for own in split_sentences(text, self.words(text)))
-
-    def _join_hyphens(self, text: str, spans: list[Span]) -> list[Span]:
+    def _join_hyphens(self, text: str, spans: list[Span], rules: Rules | None) -> list[Span]:
         joined: list[Span] = []
         for start, end in spans:
             if len(joined) > 1 and text[start].isalnum() and joined[-1] == (start - 1, start):
                 left_start, left_end = joined[-2]
                 left = text[left_start:left_end]
                 touching = left_end == start - 1 and text[left_end] == "-" and left[-1].isalnum()
-                prefix = self._language == "en" and _ENGLISH_PREFIX.fullmatch(left)
+                prefix = rules and left.lower() in rules.prefixes
                 if touching and (prefix or not self._split_hyphens):
                     start = left_start
                     del joined[-2:]
@@ -113,7 +133,7 @@ class Segmenter:
 
 def _stand_ins(text: str) -> str:
     """Text that spaCy splits well. Each stand-in has the length of what it replaces."""
-    plain = re.sub(r"\s", " ", text)
+    plain = text.replace("\n", " ")
     if not text.isascii():
         plain = _COMBINING.sub("x", plain.translate(STRAIGHT_QUOTES))
     return _SHOUTED_CLITIC.sub(lambda word: word[0].lower(), ODD_APOSTROPHE.sub("'", plain))
@@ -127,14 +147,14 @@ def _with_stop_apart(text: str, spans: list[Span]) -> list[Span]:
     return spans
 
 
-def _join_unbroken(text: str, spans: list[Span], language: str) -> list[Span]:
+def _join_unbroken(text: str, spans: list[Span], rules: Rules | None) -> list[Span]:
     inside = {i for run in _UNBROKEN.finditer(text) for i in range(run.start() + 1, run.end())}
-    for match in _ABBREVIATION.finditer(text) if language == "en" else ():
-        numbered = (
-            match[2].isdigit() and match[1].istitle() and match[1].lower() in english.NUMBERED
-        )
-        if numbered or match[1] == "al" or is_leading_abbreviation(match[1]):
-            inside.add(match.end(1))
+    if rules:
+        for match in _ABBREVIATION.finditer(text):
+            word, following = match.groups()
+            numbered = following.isdigit() and word.istitle() and word.lower() in rules.numbered
+            if numbered or word in rules.citing or is_leading_abbreviation(word, rules):
+                inside.add(match.end(1))
     joined: list[Span] = []
     for start, end in spans:
         if start in inside and joined:

@@ -1,14 +1,12 @@
-"""Where sentences end: at punctuation that no abbreviation explains, and at some line ends."""
+"""Where a mended text's sentences end: at line ends, and at stops that no abbreviation explains."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 
-from srl_plugins.text import english
-from srl_plugins.text.lines import line_breaks
+from srl_plugins.text.edits import Span
+from srl_plugins.text.rules import Rules
 from srl_plugins.text.word_shapes import EMOJI
-
-Span = tuple[int, int]
 
 # An ending takes along its closing marks, citations and smileys.
 _ENDING = re.compile(
@@ -21,29 +19,29 @@ _WORD_BEFORE = re.compile(r"(?:([^\s(\[]+)\s+)?[(\[\"'“‘]*((?:\w[\w.]*)?\w|�
 _WORD_AFTER = re.compile(r"""\s*(?P<opening>[\s"'“‘`«(\[¿¡*_]{0,6})(?P<word>\w+|\S)(?P<dot>\.)?""")
 _ITEM_NUMBER = re.compile(r"[(§]?\s?(\d{1,3}(\.\d{1,3})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
 _NUMBER = re.compile(r"[A-Z]?\d\w*|[IVX]{2,}|[§#$]")
-_LABELS = ("fig", "figs", "art", "no", "sec", "ch", "vol", "eq", "app", "ex")
-_LETTER_LABEL = re.compile(r"[B-HJ-Z]\b|[A-Z]{1,4}-\d|[AI](?=\W\s| (?:for|of|and|in|is|shows)\b)")
 _ACRONYM = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]")
 _NEARBY = 40
 
 
-def split_sentences(text: str, spans: list[Span]) -> Iterator[list[Span]]:
+def split_sentences(text: str, spans: list[Span], rules: Rules) -> Iterator[list[Span]]:
     """Groups the spans of a text's words into sentences. No word is cut."""
     if not spans:
         return
     index_of_end = {end: index for index, (_, end) in enumerate(spans, start=1)}
-    lines = ((place, None) for place in line_breaks(text))
+    lines = ((match.start(), None) for match in re.finditer("\n", text))
     endings = ((match.end(), match) for match in _ENDING.finditer(text))
     first = 0
     for place, ending in sorted(chain(lines, endings), key=lambda pair: pair[0]):
         index = index_of_end.get(place, first)
-        if first < index < len(spans) and (not ending or _ends(text, spans[first][0], ending)):
+        if not first < index < len(spans):
+            continue
+        if not ending or _ends(text, spans[first][0], ending, rules):
             yield spans[first:index]
             first = index
     yield spans[first:]
 
 
-def _ends(text: str, start: int, ending: re.Match[str]) -> bool:
+def _ends(text: str, start: int, ending: re.Match[str], rules: Rules) -> bool:
     """Whether the sentence that began at `start` stops here."""
     mark, after = ending["mark"], _WORD_AFTER.match(text, ending.end())
     if not after or after["word"] in ",;:.)!?" or _in_brackets(text, start, ending):
@@ -53,20 +51,20 @@ def _ends(text: str, start: int, ending: re.Match[str]) -> bool:
     if not mark.isascii() and mark != "…":
         return True
     following = after["word"]
-    opens = following.lower() in english.FIRST_WORDS and not after["dot"]
+    opens = following.lower() in rules.first_words and not after["dot"]
     in_lower_case = text[start : start + _NEARBY].lstrip("\"'“(")[:1].islower()
     if mark == "." and ending["closing"] in ("", "]") and not ending["citation"]:
-        return _full_stop_ends(text, start, ending.start(), after, opens, in_lower_case)
+        return _full_stop_ends(text, start, ending.start(), after, opens, in_lower_case, rules)
     if following.islower():
         plain = not ending["closing"] and mark[-1] in "?!"
         return (plain and (in_lower_case or opens)) or (in_lower_case and mark == "." and opens)
     if mark[-1] in "?!" and ending["closing"]:
-        return not _names_speaker(text, after) and following not in "-–—"
-    return mark == "." or mark[-1] in "?!" or (following != "I" and following[0].isupper())
+        return not _names_speaker(text, after, rules) and following not in "-–—"
+    return mark == "." or mark[-1] in "?!" or (following not in rules.always_capitalised and following[0].isupper())
 
 
 def _full_stop_ends(
-    text: str, start: int, stop: int, after: re.Match[str], opens: bool, in_lower_case: bool
+    text: str, start: int, stop: int, after: re.Match[str], opens: bool, in_lower_case: bool, rules: Rules
 ) -> bool:
     before = _WORD_BEFORE.search(text, max(start, stop - _NEARBY), stop)
     earlier, word = (before[1] or "", before[2] or "") if before else ("", "")
@@ -74,27 +72,27 @@ def _full_stop_ends(
     at_start = stop - start < _NEARBY and _ITEM_NUMBER.fullmatch(text, start, stop)
     if at_start or (earlier[-1:], word) == (":", "1") or (earlier[-1:] == ";" and word.isdigit()):
         return False
-    if is_leading_abbreviation(word) and not (key in english.ALSO_WORDS and opens):
+    if is_leading_abbreviation(word, rules) and not (key in rules.also_words and opens):
         return False
-    if key in english.NUMBERED and _NUMBER.fullmatch(following) and (key, word) != ("no", "no"):
+    if key in rules.numbered and _NUMBER.fullmatch(following) and word not in rules.never_abbreviations:
         return False
-    if key in _LABELS and word[0].isupper() and _LETTER_LABEL.match(text, after.start("word")):
+    if key in rules.labels and word[0].isupper() and rules.letter_label.match(text, after.start("word")):
         return False
     starts = opens and (in_lower_case or not following.islower())
     if len(word) == 1 and word.isalpha():
-        is_label = earlier.lower() in english.LETTERED or earlier[-1:].isdigit()
+        is_label = earlier.lower() in rules.lettered or earlier[-1:].isdigit()
         return starts or (is_label and (in_lower_case or not following.islower()))
-    if key in english.TRAILING or _ACRONYM.fullmatch(word):
-        return starts and (following != "I" or key not in ("al", "st"))
+    if key in rules.trailing or _ACRONYM.fullmatch(word):
+        return starts and (following not in rules.always_capitalised or key not in rules.citing)
     if following.islower() and following.isalpha():
-        return key != "etc" and (in_lower_case or opens)
-    return key != "etc" or (following[0].isupper() and "(" not in after["opening"])
+        return key not in rules.list_endings and (in_lower_case or opens)
+    return key not in rules.list_endings or (following[0].isupper() and "(" not in after["opening"])
 
 
-def is_leading_abbreviation(word: str) -> bool:
+def is_leading_abbreviation(word: str, rules: Rules) -> bool:
     key = word.lower()
-    is_word = (key == word and key in english.ALSO_WORDS) or word in ("V", "CA")
-    return key in english.LEADING and not is_word
+    is_word = (key == word and key in rules.also_words) or word in rules.never_abbreviations
+    return key in rules.leading and not is_word
 
 
 def _in_brackets(text: str, start: int, ending: re.Match[str]) -> bool:
@@ -107,10 +105,10 @@ def _in_brackets(text: str, start: int, ending: re.Match[str]) -> bool:
     return ")" in text[ending.end() : ending.end() + _NEARBY].partition("(")[0]
 
 
-def _names_speaker(text: str, after: re.Match[str]) -> bool:
+def _names_speaker(text: str, after: re.Match[str], rules: Rules) -> bool:
     """As in `"Who rang?" Ines asked.`"""
     word = after["word"]
-    if after["opening"] or (word.lower() in english.FIRST_WORDS and word != "I"):
+    if after["opening"] or (word.lower() in rules.first_words and word not in rules.always_capitalised):
         return False
     clause = re.split(r"[,;:!?\"“]", text[after.start("word") : after.end() + _NEARBY])[0]
-    return not english.SPEECH_VERBS.isdisjoint(re.findall(r"\w+", clause.lower())[1:4])
+    return not rules.speech_verbs.isdisjoint(re.findall(r"\w+", clause.lower())[1:4])

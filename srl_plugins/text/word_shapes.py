@@ -1,4 +1,4 @@
-"""What an encoder that reads lower case alone, and has never seen an emoji, cannot tell."""
+"""The case and script of words, and emoji."""
 
 import re
 
@@ -11,6 +11,8 @@ EMOJI = re.compile(
     "[\U0001f1e6-\U0001f1ff]{2}|[0-9#*]\ufe0f?\u20e3"
     f"|(?:{_PICTURE}|[\xa9-\u3299](?=\ufe0f)){_STYLE}*(?:\u200d{_PICTURE}{_STYLE}*)*"
 )
+# Thai, Chinese and Japanese characters and punctuation, which have no spaces between words.
+UNSPACED = re.compile("[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]")
 
 
 def shape(word: str) -> int:

@@ -1,0 +1,267 @@
+"""`python -m benchmarks.fit_splitting DATA`: fits the weights of `srl_plugins.text.classifiers`.
+
+The cases are made by laying out the training splits of `benchmarks.prose` at random, so the right
+answer of each is known.
+"""
+
+import argparse
+import gzip
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import numpy
+from more_itertools import split_after
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks import prose, typesetting
+from srl_plugins.text import Segmenter
+from srl_plugins.text.classifiers import WEIGHTS_FOLDER, Classifiers, Weights, classifiers
+from srl_plugins.text.clauses import clause_features
+from srl_plugins.text.english import ENGLISH
+from srl_plugins.text.hyphens import hyphen_features, spellings_in
+from srl_plugins.text.lines import LineEvidence, read_lines
+from srl_plugins.text.sentences import split_sentences
+
+Case = tuple[list[str], bool]
+PARTS = ("lines", "hyphens", "clauses")
+_PAGES = 24_000
+_BULLETS = ("- ", "* ", "• ", "•", "– ", "+ ", "{}. ", "{}) ", "({}) ", "a) ", "", "")
+_POST_ENDS = (" 🎉", " 😂😂", " ❤️", " :)", " ;-)", " #news", " @sam", " lol", *[""] * 16)
+
+
+class Material:
+    """The training text, as paragraphs of prose and as documents of sentences."""
+
+    def __init__(self, data: Path) -> None:
+        self.documents = list(prose.documents(data, "train"))
+        self.paragraphs = [
+            paragraph
+            for _, source, text in self.documents
+            for paragraph in prose.paragraphs(text, source)
+        ]
+        self.unwrapped = [
+            [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+            for _, source, text in self.documents
+            if source in prose.UNWRAPPED
+        ]
+        self.trees = [doc for name in prose.TREEBANKS for doc in prose.treebank(data, name, "train")]
+        self.sentences = [[text for text, _ in document] for document in self.trees]
+        self.short = [text for document in self.sentences for text in document if len(text) < 90]
+
+
+def usual_tags(material: Material) -> dict[str, str]:
+    """Of the words in four documents or more. NNP marks those that mostly have a capital."""
+    tagged: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in (row for document in material.trees for _, rows in document for row in rows):
+        if not row[4].startswith("NNP"):
+            tagged[row[1].lower()][row[4]] += 1
+    spread: Counter[str] = Counter()
+    capitals: Counter[str] = Counter()
+    texts = [text for *_, text in material.documents] + list(map(" ".join, material.sentences))
+    for text in texts:
+        spread.update(set(re.findall(r"(?<![\w-])[a-z]+(?![\w-])", text.lower())))
+        for word in set(re.findall(r"(?<=[a-z,] )[A-Za-z]+\b", text)):
+            capitals[word.lower()] += 1 if word[0].isupper() else -1
+    tags = {}
+    for word in sorted(word for word, documents in spread.items() if documents >= 4):
+        usual = tagged[word].most_common(1)[0][0] if tagged[word] else f"-{word[-2:]}"
+        tags[word] = "NNP" if capitals[word] > 0 else usual
+    return tags | {clitic: clitic for clitic in ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")}
+
+
+def line_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
+    """Each line end at which punctuation does not end the sentence anyway."""
+    for _ in range(_PAGES):
+        units = _units(material, random)
+        gap = random.choice(["\n", "\n", "\n", "\n\n"])
+        text, starts = "", set()
+        for unit in _wrapped(units, random):
+            starts.add(len(text) + len(unit) - len(unit.lstrip()))
+            text += unit + (gap if random.random() < 0.9 else "\n")
+        lines = read_lines(text)
+        joined = " ".join(line.text for line in lines)
+        spans = [word.span() for word in re.finditer(r"\S+", joined)]
+        stops = {sentence[-1][1] for sentence in split_sentences(joined, spans, ENGLISH)}
+        evidence, end = LineEvidence(lines, ENGLISH), -1
+        for index, following in enumerate(lines[1:]):
+            end += len(lines[index].text) + 1
+            if not following.blanks and end not in stops:
+                yield evidence.features(index), following.start in starts
+
+
+def _units(material: Material, random: Random) -> list[str]:
+    """A few headings, items, posts or paragraphs in a row."""
+
+    def run(documents: list[list[str]], most: int) -> list[str]:
+        document = random.choice(documents)
+        start = random.randrange(len(document))
+        return document[start : start + random.randint(2, most)]
+
+    def fragment() -> str:
+        return random.choice(material.short).rstrip(". ") or "Notes"
+
+    def heading() -> str:
+        words = fragment()
+        words = random.choice([words, words, words.title(), words.upper()])
+        return random.choice(["", "", "", "", "", "# ", "## ", "2. ", "3.1 "]) + words
+
+    def body() -> str:
+        whole = random.random() < 0.5
+        return random.choice(material.paragraphs) if whole else " ".join(run(material.sentences, 2))
+
+    def post(text: str, lower: bool) -> str:
+        text = text.rstrip(". ") or text
+        return (text.lower() if lower else text) + random.choice(_POST_ENDS)
+
+    kinds = {"prose": 4, "sentence": 5, "web": 5, "page": 3, "heading": 2, "list": 1.5}
+    kinds |= {"posts": 2, "transcript": 0.7, "cased": 0.3}
+    match random.choices(list(kinds), list(kinds.values()))[0]:
+        case "prose":
+            return random.choices(material.paragraphs, k=random.choice([1, 1, 2]))
+        case "sentence":
+            return run(material.sentences, 2)[:1]
+        case "web":
+            # The treebanks mark no paragraphs. Most end where a sentence has no stop.
+            share = random.choice([0.2, 0.5, 1])
+            groups = split_after(
+                run(material.sentences, 9),
+                lambda text: random.random() < (share if prose.PUNCTUATED.search(text) else 0.97),
+            )
+            return list(map(" ".join, groups))
+        case "page":
+            return run(material.unwrapped, 7)
+        case "heading":
+            rule = [random.choice("=-") * random.randint(3, 30)] * (random.random() < 0.1)
+            return [body()][: random.randrange(2)] + [heading(), *rule, body()]
+        case "list":
+            bullet, case = random.choice(_BULLETS), random.choice([str, str, str.lower])
+            size = random.choice([2, 4, 30])
+            items = [" ".join(fragment().split()[-size:]) for _ in range(random.randint(2, 6))]
+            lead = [fragment() + random.choice([":", ":", ""])][: random.randrange(2)]
+            items = [bullet.format(n) + case(item) for n, item in enumerate(items, start=1)]
+            return lead + items + [body()][: random.randrange(2)]
+        case "posts":
+            lower = random.choice([0, 0.5, 1])
+            texts = random.choice([run(material.sentences, 7), random.choices(material.short, k=4)])
+            return [post(text, random.random() < lower) for text in texts]
+        case "transcript":
+            return [typesetting.as_transcript(" ".join(run(material.sentences, 8))) or "yes"]
+        case _:
+            return [random.choice([str.upper, str.lower])(body())]
+
+
+def _wrapped(units: list[str], random: Random) -> Iterator[str]:
+    width = random.choice([random.randint(16, 50), random.randint(35, 85), random.randint(60, 130)])
+    if len(units) > 1 and random.random() < 0.5:
+        width = 10_000
+    cuts = typesetting.syllable_ends if random.random() < 0.15 else None
+    measure = typesetting.proportional if random.random() < 0.3 else len
+    first_indent, indent = random.choice([("", "")] * 9 + [("    ", ""), ("", "  "), ("  ", "  ")])
+    # Captions and text that was edited or wrapped twice have lines of uneven length.
+    uneven = len(units) == 1 and random.random() < 0.15
+    for unit in units:
+        lines = typesetting.wrap(unit, width, cuts, measure)
+        if uneven:
+            narrower = (typesetting.wrap(line, width * random.uniform(0.6, 1.3)) for line in lines)
+            lines = [part for parts in narrower for part in parts]
+        yield first_indent + f"\n{indent}".join(lines)
+
+
+def hyphen_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
+    """Every hyphen of a compound, and a sample of split words."""
+    letters, part = re.compile(r"\b[A-Za-z]{5,}\b"), re.compile(r"(\w+)")
+    for text in material.paragraphs + list(map(" ".join, material.sentences)):
+        places = [(pair.start(), pair.end(1), True) for pair in re.finditer(r"\b(\w++)-(?=\w)", text)]
+        for word in letters.finditer(text):
+            # Common words are easy, and so need few cases.
+            if random.random() < (0.06 if word[0].lower() in tags else 0.5):
+                cuts = random.choice([typesetting.syllable_ends] * 3 + [typesetting.anywhere])
+                for cut in random.sample(found := cuts(word[0]), min(1, len(found))):
+                    places.append((word.start(), word.start() + cut, False))
+        for start, place, kept in places:
+            near = f"{text[max(0, start - 500) : place]}-\n"
+            laid_out = near + text[place + kept : place + 500]
+            left = part.match(laid_out, len(near) - 2 - (place - start))
+            right = part.match(laid_out, len(near))
+            assert left and right
+            yield hyphen_features(laid_out, left, right, spellings_in(laid_out), tags, ENGLISH), kept
+
+
+def clause_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
+    """Each word of the treebanks and of the less formal prose, which are closest to speech."""
+    segmenter = Segmenter("en")
+    texts = [text for genre, _, text in material.documents if genre in ("fiction", "news")]
+    documents = [[[row[1] for row in rows] for _, rows in document] for document in material.trees]
+    for clean, sentences in map(segmenter.split, texts):
+        documents.append([[clean.text[slice(*span)] for span in spans] for spans in sentences])
+    for document in documents:
+        words, answers = [], []
+        for sentence in document:
+            answer: bool | None = True
+            for word in sentence:
+                if any(map(str.isalnum, word)):
+                    words.append(word)
+                    answers.append(answer)
+                    answer = False
+                elif word in ",;:" and not answer:
+                    answer = None  # a cut at such a mark may or may not do harm
+        for features, answer in zip(clause_features(words, tags), answers, strict=True):
+            if answer is not None or random.random() < 0.5:
+                yield features, bool(answer)
+
+
+def fit(cases: Iterable[Case], strength: float, balanced: bool = False) -> Weights:
+    """Logistic regression. Rare features and small weights are dropped, to keep the file small."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    columns, ends, answers = [], [0], []
+    for features, answer in cases:
+        columns += map(numbers.__getitem__, features)
+        ends.append(len(columns))
+        answers.append(answer)
+    matrix = csr_matrix((numpy.ones(len(columns)), columns, ends))
+    kept = numpy.flatnonzero(numpy.bincount(columns) >= 3)
+    model = LogisticRegression(C=strength, solver="liblinear", fit_intercept=False, tol=1e-3)
+    names, weights = list(numbers), model.fit(matrix[:, kept], answers).coef_[0]
+    fitted = {
+        names[column]: round(float(weight), 2)
+        for column, weight in zip(kept, weights, strict=True)
+        if abs(weight) >= 0.05
+    }
+    if balanced:
+        share = float(numpy.mean(answers))
+        fitted[""] = round(fitted.get("", 0) + float(numpy.log((1 - share) / share)), 2)
+    print(f"{len(answers):,} cases, {sum(answers):,} of them true; {len(fitted):,} weights")
+    return fitted
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.fit_splitting", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds en/text and the treebanks")
+    parser.add_argument("--only", nargs="+", choices=PARTS, help="keep the other weights")
+    args = parser.parse_args()
+    material = Material(args.data)
+    model = classifiers("en") if args.only else Classifiers(usual_tags(material), {}, {}, {})
+    parts = {
+        "lines": (line_cases, 0.5, False),
+        "hyphens": (hyphen_cases, 1.0, True),
+        "clauses": (clause_cases, 0.1, False),
+    }
+    for name in args.only or parts:
+        cases, strength, balanced = parts[name]
+        weights = fit(cases(material, model.tags, Random(0)), strength, balanced)
+        model = replace(model, **{name: weights})
+        # The clauses' text is split with the weights fitted before them.
+        packed = json.dumps(asdict(model), separators=(",", ":"), sort_keys=True).encode()
+        (WEIGHTS_FOLDER / "en.json.gz").write_bytes(gzip.compress(packed, mtime=0))
+        classifiers.cache_clear()
+
+
+if __name__ == "__main__":
+    main()

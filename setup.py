@@ -70,7 +70,15 @@ vendored_packages = find_namespace_packages(str(VENDOR), exclude=["*.__pycache__
 setup(
     packages=find_packages(include=["srl_plugins*"]) + vendored_packages,
     package_dir={"srl_plugins": "srl_plugins"} | {name: f"{VENDOR}/{name}" for name in VENDORED},
-    package_data={"srl_plugins": ["py.typed", "archives/*", "reports/*.css", "server/static/*", "text/weights/*"]}
+    package_data={
+        "srl_plugins": [
+            "py.typed",
+            "archives/*",
+            "reports/*.css",
+            "server/static/*",
+            "text/weights/*",
+        ]
+    }
     | {name: ["*"] for name in vendored_packages},
     include_package_data=False,
     cmdclass={"build_py": BuildWithKit},

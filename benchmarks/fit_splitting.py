@@ -51,7 +51,9 @@ class Material:
             for _, source, text in self.documents
             if source in prose.UNWRAPPED
         ]
-        self.trees = [doc for name in prose.TREEBANKS for doc in prose.treebank(data, name, "train")]
+        self.trees = [
+            doc for name in prose.TREEBANKS for doc in prose.treebank(data, name, "train")
+        ]
         self.sentences = [[text for text, _ in document] for document in self.trees]
         self.short = [text for document in self.sentences for text in document if len(text) < 90]
 
@@ -178,7 +180,9 @@ def hyphen_cases(material: Material, tags: dict[str, str], random: Random) -> It
     """Every hyphen of a compound, and a sample of split words."""
     letters, part = re.compile(r"\b[A-Za-z]{5,}\b"), re.compile(r"(\w+)")
     for text in material.paragraphs + list(map(" ".join, material.sentences)):
-        places = [(pair.start(), pair.end(1), True) for pair in re.finditer(r"\b(\w++)-(?=\w)", text)]
+        places = [
+            (pair.start(), pair.end(1), True) for pair in re.finditer(r"\b(\w++)-(?=\w)", text)
+        ]
         for word in letters.finditer(text):
             # Common words are easy, and so need few cases.
             if random.random() < (0.06 if word[0].lower() in tags else 0.5):
@@ -191,7 +195,10 @@ def hyphen_cases(material: Material, tags: dict[str, str], random: Random) -> It
             left = part.match(laid_out, len(near) - 2 - (place - start))
             right = part.match(laid_out, len(near))
             assert left and right
-            yield hyphen_features(laid_out, left, right, spellings_in(laid_out), tags, ENGLISH), kept
+            yield (
+                hyphen_features(laid_out, left, right, spellings_in(laid_out), tags, ENGLISH),
+                kept,
+            )
 
 
 def clause_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:

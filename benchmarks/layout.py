@@ -81,7 +81,11 @@ def transcripts(data: Path, split: str) -> Table:
             if len(" ".join(texts).split()) > 100:
                 starts = set(accumulate(len(text) + 1 for text in texts[:-1]))
                 cuts = {spans[0][0] for spans in _SEGMENTER.sentences(" ".join(texts))} - {0}
-                true, found, right = true + len(starts), found + len(cuts), right + len(starts & cuts)
+                true, found, right = (
+                    true + len(starts),
+                    found + len(cuts),
+                    right + len(starts & cuts),
+                )
         rows.append([name, true, found, right])
     return Table("Documents without punctuation", ["", "sentence ends", "cuts", "both"], rows)
 

@@ -17,10 +17,10 @@ from spacy.tokens import Doc, Span, Token
 
 import srl_plugins
 from srl_plugins.integrations._spacy_frames import SPANS_KEY, DocFrame, frames_of, set_frames
-from srl_plugins.text.sentences import split_sentences
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.pipeline import Pipeline
+    from srl_plugins.text import Segmenter
 
 __all__ = ["SPANS_KEY", "DocFrame", "SrlPipe", "make_srl"]
 
@@ -47,7 +47,7 @@ class SrlPipe:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 512) -> Iterator[Doc]:
         for some in chunked(docs, batch_size):
-            sentences = [list(_sentences(doc)) for doc in some]
+            sentences = [list(_sentences(doc, self._pipeline.segmenter)) for doc in some]
             inputs = (
                 {"tokens": [self._pipeline.conventions.spell(text, *_bounds(t)) for t in tokens]}
                 for text, own in zip((doc.text for doc in some), sentences, strict=True)
@@ -91,12 +91,12 @@ def _bounds(token: Token) -> tuple[int, int]:
     return token.idx, token.idx + len(token)
 
 
-def _sentences(doc: Doc) -> Iterator[list[Token]]:
+def _sentences(doc: Doc, segmenter: "Segmenter") -> Iterator[list[Token]]:
     """The pipeline's own, or ours if it has set none; without tokens of white space."""
     if doc.has_annotation("SENT_START"):
         return ([token for token in sentence if not token.is_space] for sentence in doc.sents)
     tokens = {_bounds(token): token for token in doc if not token.is_space}
-    found = [[tokens[span] for span in spans] for spans in split_sentences(doc.text, list(tokens))]
+    found = [[tokens[span] for span in spans] for spans in segmenter.group(doc.text, list(tokens))]
     starts = {0, *(sentence[0].i for sentence in found[1:])}
     # Setting each token's own flag would check the whole document each time.
     flags = numpy.array([[1 if place in starts else -1] for place in range(len(doc))])

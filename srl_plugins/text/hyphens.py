@@ -46,10 +46,9 @@ def mended_hyphens(
     for (left, right), value in zip(candidates, odds, strict=True):
         hyphen, end = left.end(1), right.start()
         wrapped = end not in breaks and len(text[hyphen : end + 1].splitlines()) > 1
-        suspended = right[0] in rules.coordinators and not text.startswith("-", right.end())
         if wrapped and (text[hyphen] == "\xad" or value < _SURELY_SPLIT):
             edits[end] = hyphen, end, ""
-        elif wrapped and not suspended:
+        elif wrapped and not _is_suspended(text, left, right, rules):
             edits[end] = hyphen, end, "-" if value + prior > 0 else ""
         elif value < _SURELY_SPLIT and _are_halves(left[1], right[0], model.tags, rules):
             edits[end] = hyphen, end, ""
@@ -105,6 +104,13 @@ def hyphen_features(
 
 def _case(word: str) -> str:
     return str(shape(word)) if word.isalpha() else "digits"
+
+
+def _is_suspended(text: str, left: re.Match[str], right: re.Match[str], rules: Rules) -> bool:
+    """As in "two- or three-year", and unlike "flo- or" and "rock- and-roll"."""
+    if right[0] not in rules.coordinators or text.startswith("-", right.end()):
+        return False
+    return not is_known_word(left[1] + right[0], rules.language)
 
 
 def _are_halves(first: str, second: str, tags: dict[str, str], rules: Rules) -> bool:

@@ -1,7 +1,6 @@
 """The languages that have rules of their own, and noticing text in another one than a model's."""
 
 import re
-from collections.abc import Sequence
 
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
@@ -49,13 +48,6 @@ def is_known_word(word: str, language: str) -> bool:
 def is_foreign(text: str, language: str) -> bool:
     """Whether a sentence, or the start of a longer text, is plainly in another language."""
     return _verdict(text, language) is True
-
-
-def foreign_sentences(texts: Sequence[str], language: str) -> list[bool]:
-    """For each sentence of a document. One that shows no language has that of most others."""
-    verdicts = [_verdict(text, language) for text in texts]
-    mostly_foreign = verdicts.count(True) > verdicts.count(False)
-    return [mostly_foreign if verdict is None else verdict for verdict in verdicts]
 
 
 def _verdict(text: str, language: str) -> bool | None:

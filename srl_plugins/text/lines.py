@@ -169,7 +169,9 @@ class LineEvidence:
     def block_around(self, index: int) -> range:
         """The lines nearby that belong to the same paragraph."""
         block = self._blocks[index]
-        return range(max(block.start, index - _NEIGHBOURS), min(block.stop, index + _NEIGHBOURS + 2))
+        return range(
+            max(block.start, index - _NEIGHBOURS), min(block.stop, index + _NEIGHBOURS + 2)
+        )
 
     def log_odds(self, index: int) -> float:
         """That no sentence runs on from `lines[index]`."""

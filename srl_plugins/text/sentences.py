@@ -60,11 +60,21 @@ def _ends(text: str, start: int, ending: re.Match[str], rules: Rules) -> bool:
         return (plain and (in_lower_case or opens)) or (in_lower_case and mark == "." and opens)
     if mark[-1] in "?!" and ending["closing"]:
         return not _names_speaker(text, after, rules) and following not in "-–—"
-    return mark == "." or mark[-1] in "?!" or (following not in rules.always_capitalised and following[0].isupper())
+    return (
+        mark == "."
+        or mark[-1] in "?!"
+        or (following not in rules.always_capitalised and following[0].isupper())
+    )
 
 
 def _full_stop_ends(
-    text: str, start: int, stop: int, after: re.Match[str], opens: bool, in_lower_case: bool, rules: Rules
+    text: str,
+    start: int,
+    stop: int,
+    after: re.Match[str],
+    opens: bool,
+    in_lower_case: bool,
+    rules: Rules,
 ) -> bool:
     before = _WORD_BEFORE.search(text, max(start, stop - _NEARBY), stop)
     earlier, word = (before[1] or "", before[2] or "") if before else ("", "")
@@ -74,9 +84,17 @@ def _full_stop_ends(
         return False
     if is_leading_abbreviation(word, rules) and not (key in rules.also_words and opens):
         return False
-    if key in rules.numbered and _NUMBER.fullmatch(following) and word not in rules.never_abbreviations:
+    if (
+        key in rules.numbered
+        and _NUMBER.fullmatch(following)
+        and word not in rules.never_abbreviations
+    ):
         return False
-    if key in rules.labels and word[0].isupper() and rules.letter_label.match(text, after.start("word")):
+    if (
+        key in rules.labels
+        and word[0].isupper()
+        and rules.letter_label.match(text, after.start("word"))
+    ):
         return False
     starts = opens and (in_lower_case or not following.islower())
     if len(word) == 1 and word.isalpha():
@@ -108,7 +126,9 @@ def _in_brackets(text: str, start: int, ending: re.Match[str]) -> bool:
 def _names_speaker(text: str, after: re.Match[str], rules: Rules) -> bool:
     """As in `"Who rang?" Ines asked.`"""
     word = after["word"]
-    if after["opening"] or (word.lower() in rules.first_words and word not in rules.always_capitalised):
+    if after["opening"] or (
+        word.lower() in rules.first_words and word not in rules.always_capitalised
+    ):
         return False
     clause = re.split(r"[,;:!?\"“]", text[after.start("word") : after.end() + _NEARBY])[0]
     return not rules.speech_verbs.isdisjoint(re.findall(r"\w+", clause.lower())[1:4])

@@ -49,10 +49,10 @@ def test_it_keeps_to_given_words_and_sentences(nlp):
 def test_pipe_batches_and_marks_what_it_cannot_label(nlp):
     real = Pipeline.run
     with mock.patch.object(Pipeline, "run", autospec=True, side_effect=real) as call:
-        docs = list(nlp.pipe([TEXT, "", " \n", "a " * 1001, TEXT]))
+        docs = list(nlp.pipe([TEXT, "", " \n", "x" * 20_001, TEXT]))
     assert call.call_count == 1
     assert [summary(doc._.srl_frames)[-1:] for doc in docs] == [[HUNT], [], [], [], [HUNT]]
-    assert "1,001 words" in docs[3].spans["srl"].attrs["errors"][0]["error"]
+    assert "20,001 characters" in docs[3].spans["srl"].attrs["errors"][0]["error"]
 
 
 def test_frames_survive_a_docbin(nlp):

@@ -146,11 +146,11 @@ def test_a_batch_is_bounded_in_characters():
 
 
 def test_an_overlong_sentence_costs_no_other(predictor_of, caplog):
-    text = f"Birds sing.\n\n{'Word ' * 1001}\n\nOwls hunt mice."
+    text = f"Birds sing.\n\n{'x' * 20_001}\n\nOwls hunt mice."
     first, long, last = predictor_of("mixture").predict_json({"text": text})["sentences"]
     assert [own["verbs"][0]["verb"] for own in (first, last)] == ["sing", "hunt"]
     assert (long["verbs"], long["char_start"]) == ([], 13)
-    assert "1,001 words" in long["error"] and long["error"] in caplog.text
+    assert "20,001 characters" in long["error"] and long["error"] in caplog.text
 
 
 def test_a_misspelt_key_is_pointed_out_and_another_is_not(predictor_of, caplog):

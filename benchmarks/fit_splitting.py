@@ -14,6 +14,7 @@ from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy
 from more_itertools import split_after
@@ -29,11 +30,16 @@ from srl_plugins.text.hyphens import hyphen_features, spellings_in
 from srl_plugins.text.lines import LineEvidence, read_lines
 from srl_plugins.text.sentences import split_sentences
 
-Case = tuple[list[str], bool]
-PARTS = ("lines", "hyphens", "clauses")
-_PAGES = 24_000
+PARTS = ("hyphens", "clauses", "lines")
+_PAGES = 36_000
 _BULLETS = ("- ", "* ", "• ", "•", "– ", "+ ", "{}. ", "{}) ", "({}) ", "a) ", "", "")
 _POST_ENDS = (" 🎉", " 😂😂", " ❤️", " :)", " ;-)", " #news", " @sam", " lol", *[""] * 16)
+
+
+class Case(NamedTuple):
+    features: list[str]
+    answer: bool
+    weight: float = 1.0
 
 
 class Material:
@@ -56,6 +62,29 @@ class Material:
         ]
         self.sentences = [[text for text, _ in document] for document in self.trees]
         self.short = [text for document in self.sentences for text in document if len(text) < 90]
+        lines = [*self.short, *(line for page in self.unwrapped for line in page)]
+        self.headings = sorted({line for line in lines if len(line) < 70 and line[-1].isalpha()})
+        self.phrases = [
+            phrase for document in self.trees for _, rows in document for phrase in _phrases(rows)
+        ]
+
+
+def _phrases(rows: list[list[str]]) -> Iterator[str]:
+    """A sentence's short noun phrases, which resemble headings and the items of a list."""
+    members = defaultdict(list)
+    for row in rows:
+        head = row
+        while head[6] != "0":
+            members[head[0]].append(row)
+            head = rows[int(head[6]) - 1]
+    for head in rows:
+        words = [
+            row[1]
+            for row in members[head[0]]
+            if row[6] != head[0] or row[7] not in ("case", "det", "cc", "punct", "nmod:poss")
+        ]
+        if head[3] == "NOUN" and 0 < len(words) < 7 and all(map(str.isalpha, words)):
+            yield " ".join(words)
 
 
 def usual_tags(material: Material) -> dict[str, str]:
@@ -95,7 +124,7 @@ def line_cases(material: Material, tags: dict[str, str], random: Random) -> Iter
         for index, following in enumerate(lines[1:]):
             end += len(lines[index].text) + 1
             if not following.blanks and end not in stops:
-                yield evidence.features(index), following.start in starts
+                yield Case(evidence.features(index), following.start in starts)
 
 
 def _units(material: Material, random: Random) -> list[str]:
@@ -110,20 +139,21 @@ def _units(material: Material, random: Random) -> list[str]:
         return random.choice(material.short).rstrip(". ") or "Notes"
 
     def heading() -> str:
-        words = fragment()
+        words = random.choice(random.choice([material.headings, material.phrases]))
+        words = fragment() if random.random() < 0.15 else words[0].upper() + words[1:]
         words = random.choice([words, words, words.title(), words.upper()])
         return random.choice(["", "", "", "", "", "# ", "## ", "2. ", "3.1 "]) + words
 
     def body() -> str:
-        whole = random.random() < 0.5
-        return random.choice(material.paragraphs) if whole else " ".join(run(material.sentences, 2))
+        choices = [random.choice(material.paragraphs), " ".join(run(material.sentences, 2))]
+        return random.choice([*choices, f"{fragment()}."])
 
     def post(text: str, lower: bool) -> str:
         text = text.rstrip(". ") or text
         return (text.lower() if lower else text) + random.choice(_POST_ENDS)
 
-    kinds = {"prose": 4, "sentence": 5, "web": 5, "page": 3, "heading": 2, "list": 1.5}
-    kinds |= {"posts": 2, "transcript": 0.7, "cased": 0.3}
+    kinds = {"prose": 4, "sentence": 5, "web": 5, "page": 3, "heading": 3, "list": 2}
+    kinds |= {"posts": 3, "transcript": 0.7, "cased": 0.4}
     match random.choices(list(kinds), list(kinds.values()))[0]:
         case "prose":
             return random.choices(material.paragraphs, k=random.choice([1, 1, 2]))
@@ -141,16 +171,18 @@ def _units(material: Material, random: Random) -> list[str]:
             return run(material.unwrapped, 7)
         case "heading":
             rule = [random.choice("=-") * random.randint(3, 30)] * (random.random() < 0.1)
-            return [body()][: random.randrange(2)] + [heading(), *rule, body()]
+            return [body(), heading(), *rule, body()][random.randrange(2) :]
         case "list":
             bullet, case = random.choice(_BULLETS), random.choice([str, str, str.lower])
-            size = random.choice([2, 4, 30])
-            items = [" ".join(fragment().split()[-size:]) for _ in range(random.randint(2, 6))]
+            source = random.choice([material.phrases, material.headings, material.short])
+            items = [
+                item.rstrip(". ") or item for item in random.sample(source, random.randint(2, 6))
+            ]
             lead = [fragment() + random.choice([":", ":", ""])][: random.randrange(2)]
             items = [bullet.format(n) + case(item) for n, item in enumerate(items, start=1)]
             return lead + items + [body()][: random.randrange(2)]
         case "posts":
-            lower = random.choice([0, 0.5, 1])
+            lower = random.choice([0, 0.5, 1, 1])
             texts = random.choice([run(material.sentences, 7), random.choices(material.short, k=4)])
             return [post(text, random.random() < lower) for text in texts]
         case "transcript":
@@ -168,6 +200,12 @@ def _wrapped(units: list[str], random: Random) -> Iterator[str]:
     first_indent, indent = random.choice([("", "")] * 9 + [("    ", ""), ("", "  "), ("  ", "  ")])
     # Captions and text that was edited or wrapped twice have lines of uneven length.
     uneven = len(units) == 1 and random.random() < 0.15
+    if len(units) == 1 and len(units[0]) < 200 and random.random() < 0.3:
+        # Someone who types a short text may end its lines anywhere.
+        words = units[0].split()
+        cut = random.randint(len(words) // 4, len(words) * 9 // 10)
+        yield f"{' '.join(words[:cut])}\n{' '.join(words[cut:])}".strip()
+        return
     for unit in units:
         lines = typesetting.wrap(unit, width, cuts, measure)
         if uneven:
@@ -177,28 +215,30 @@ def _wrapped(units: list[str], random: Random) -> Iterator[str]:
 
 
 def hyphen_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
-    """Every hyphen of a compound, and a sample of split words."""
+    """Every hyphen of a compound, and a sample of split words, weighted to stand for all."""
     letters, part = re.compile(r"\b[A-Za-z]{5,}\b"), re.compile(r"(\w+)")
     for text in material.paragraphs + list(map(" ".join, material.sentences)):
-        places = [
-            (pair.start(), pair.end(1), True) for pair in re.finditer(r"\b(\w++)-(?=\w)", text)
-        ]
+        pairs = re.finditer(r"\b(\w++)-(?=\w)", text)
+        places = [(pair.start(), pair.end(1), True, 1.0) for pair in pairs]
         for word in letters.finditer(text):
-            # Common words are easy, and so need few cases.
-            if random.random() < (0.06 if word[0].lower() in tags else 0.5):
-                cuts = random.choice([typesetting.syllable_ends] * 3 + [typesetting.anywhere])
-                for cut in random.sample(found := cuts(word[0]), min(1, len(found))):
-                    places.append((word.start(), word.start() + cut, False))
-        for start, place, kept in places:
-            near = f"{text[max(0, start - 500) : place]}-\n"
-            laid_out = near + text[place + kept : place + 500]
+            # Common words are easy unless they are made of two words, and so need few cases.
+            lower = word[0].lower()
+            cuts = random.choice([typesetting.syllable_ends] * 3 + [typesetting.anywhere])(word[0])
+            for cut in cuts:
+                is_hard = lower[:cut] in tags and lower[cut:] in tags
+                share = 0.5 if is_hard else 0.02 if lower in tags else 0.15
+                if random.random() < share:
+                    # Typesetters avoid splitting acronyms.
+                    weight = (1 if word[0][1:].islower() else 0.2) / share / len(cuts)
+                    places.append((word.start(), word.start() + cut, False, weight))
+        for start, place, kept, weight in places:
+            near = f"{text[max(0, start - 300) : place]}-\n"
+            laid_out = near + text[place + kept : place + 300]
             left = part.match(laid_out, len(near) - 2 - (place - start))
             right = part.match(laid_out, len(near))
             assert left and right
-            yield (
-                hyphen_features(laid_out, left, right, spellings_in(laid_out), tags, ENGLISH),
-                kept,
-            )
+            seen = spellings_in(laid_out)
+            yield Case(hyphen_features(laid_out, left, right, seen, tags, ENGLISH), kept, weight)
 
 
 def clause_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
@@ -221,28 +261,29 @@ def clause_cases(material: Material, tags: dict[str, str], random: Random) -> It
                     answer = None  # a cut at such a mark may or may not do harm
         for features, answer in zip(clause_features(words, tags), answers, strict=True):
             if answer is not None or random.random() < 0.5:
-                yield features, bool(answer)
+                yield Case(features, bool(answer))
 
 
 def fit(cases: Iterable[Case], strength: float, balanced: bool = False) -> Weights:
     """Logistic regression. Rare features and small weights are dropped, to keep the file small."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    columns, ends, answers = [], [0], []
-    for features, answer in cases:
+    columns, ends, answers, importances = [], [0], [], []
+    for features, answer, importance in cases:
         columns += map(numbers.__getitem__, features)
         ends.append(len(columns))
         answers.append(answer)
+        importances.append(importance)
     matrix = csr_matrix((numpy.ones(len(columns)), columns, ends))
     kept = numpy.flatnonzero(numpy.bincount(columns) >= 3)
     model = LogisticRegression(C=strength, solver="liblinear", fit_intercept=False, tol=1e-3)
-    names, weights = list(numbers), model.fit(matrix[:, kept], answers).coef_[0]
+    names, weights = list(numbers), model.fit(matrix[:, kept], answers, importances).coef_[0]
     fitted = {
         names[column]: round(float(weight), 2)
         for column, weight in zip(kept, weights, strict=True)
         if abs(weight) >= 0.05
     }
     if balanced:
-        share = float(numpy.mean(answers))
+        share = float(numpy.average(answers, weights=importances))
         fitted[""] = round(fitted.get("", 0) + float(numpy.log((1 - share) / share)), 2)
     print(f"{len(answers):,} cases, {sum(answers):,} of them true; {len(fitted):,} weights")
     return fitted

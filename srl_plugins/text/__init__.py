@@ -1,4 +1,4 @@
-"""Raw text: mending its layout, and splitting it into sentences and words, with nothing to download."""
+"""Raw text: mending its layout, and splitting it into sentences and words."""
 
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.text.conventions import Conventions

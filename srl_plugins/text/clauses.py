@@ -35,12 +35,21 @@ def split_clauses(text: str, spans: list[Span], rules: Rules) -> list[list[Span]
     return [spans[start:end] for start, end in pairwise(_best_cuts(gains))]
 
 
-def clause_features(words: Sequence[str], tags: dict[str, str]) -> Iterator[list[str]]:
-    """For each word, evidence on whether a sentence begins with it. Case is not used."""
+def boundary_log_odds(before: Sequence[str], after: Sequence[str], rules: Rules) -> float:
+    """That a sentence ends between two runs of words, judged without case or punctuation."""
+    model = classifiers(rules.weights)
+    features = clause_features([*before, *(after or ["|"])], model.tags, first=len(before))
+    return log_odds(model.clauses, next(features))
+
+
+def clause_features(
+    words: Sequence[str], tags: dict[str, str], first: int = 0
+) -> Iterator[list[str]]:
+    """For each word from `first` on, evidence on whether a sentence begins with it."""
     edge = ["|"] * _REACH
     forms = [*edge, *(word.lower().translate(STRAIGHT_QUOTES) for word in words), *edge]
     classes = [word_class(form, tags) for form in forms]
-    for index in range(_REACH, len(forms) - _REACH):
+    for index in range(first + _REACH, len(forms) - _REACH):
         _, b, c, d, e, f = forms[index - _REACH : index + _REACH]
         ta, tb, tc, td, te, tf = classes[index - _REACH : index + _REACH]
         yield [

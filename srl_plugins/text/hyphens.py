@@ -37,7 +37,7 @@ def mended_hyphens(
         log_odds(model.hyphens, hyphen_features(text, left, right, seen, model.tags, rules))
         for left, right in candidates
     ]
-    # The weights take both kinds of hyphen to be equally common. This text shows how common they are.
+    # The weights take both kinds of hyphen to be equally common. The text shows their true ratio.
     split_words = sum(value < _SURELY_SPLIT for value in odds)
     lines = max(text.count("\n"), text.count("\r"))
     prior = math.log(_COMPOUNDS_PER_LINE * (lines + 3) / (split_words + 0.3))

@@ -6,12 +6,16 @@ from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, starmap
-from statistics import median_high
+from statistics import fmean, median_high
+from typing import TypeVar
 
 from srl_plugins.text.classifiers import classifiers, log_odds, word_class
+from srl_plugins.text.clauses import boundary_log_odds
 from srl_plugins.text.conventions import STRAIGHT_QUOTES
 from srl_plugins.text.rules import Rules
 from srl_plugins.text.word_shapes import EMOJI, UNSPACED, shape
+
+Value = TypeVar("Value")
 
 _NEWLINE = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028]|\u2029|\f")
 _TOKEN = re.compile(r"[#@]?\w+|[:;]-?[()DP](?!\w)|\S")
@@ -25,11 +29,15 @@ _INNER_STOP = re.compile(r"""[a-z][.!?]["'”’)]? +["“]?[A-Z]""")
 _EDGE, _NEIGHBOURS = 100, 4
 _LENGTHS = (8, 14, 22, 32, 45, 60, 82, 105, 135, 200)
 _FILLS = (0.3, 0.5, 0.65, 0.8, 0.9, 1.001)
+_CLAUSE_ODDS = (-8, -6.5, -5, -4, -3, -2, -1, 0, 1)
+_WORD = re.compile(r"\w+?(?=n't)|n't|'(?<=\w')\w+|\w+")
 _RATIOS = (0.3, 0.55, 0.75, 0.88, 1.14, 1.35, 1.8, 3.3)
 # Lines are joined unless the log-odds of a break are above this: a cut loses more than a join.
 _LEAST_LOG_ODDS = 0.0
 # Below these log-odds, a sentence runs on even over blank lines.
 _SURELY_WRAPPED = -4.0
+# A line that is this many times as wide as a wrapped one was not wrapped with it.
+_WIDER = 1.5
 # In a script without case or spaces, a wrapped line fills this share of its neighbours' width.
 _FULL_UNSPACED = 0.8
 
@@ -89,17 +97,19 @@ def read_lines(text: str) -> list[Line]:
 def _line_spacing(lines: Sequence[Line], rules: Rules) -> set[int]:
     """The lines whose blank lines above end no paragraph: at a page's top, or in double spacing.
 
-    A sentence surely runs on into such a line, or into one nearby that is spaced in the same way.
+    A sentence surely runs on into such a line, or into one of a row that is spaced in the same way
+    and is about as wide.
     """
     evidence, spacing = LineEvidence(lines, rules, range(len(lines))), set()
     for index, (line, following) in enumerate(pairwise(lines), start=1):
         is_open = following.text[0].islower() and not _STOPPED.search(line.text[-_EDGE:])
-        if not (is_open and 0 < following.blanks < math.inf):
+        if index in spacing or not (is_open and 0 < following.blanks < math.inf):
             continue
         if evidence.log_odds(index - 1) < _SURELY_WRAPPED:
-            for side in range(index, 0, -1), range(index, len(lines)):
-                for other in side[: _NEIGHBOURS + 1]:
-                    if lines[other].blanks != following.blanks:
+            for side in range(index, 0, -1), range(index + 1, len(lines)):
+                for other in side:
+                    is_wider = lines[other - 1].width > _WIDER * line.width
+                    if other in spacing or is_wider or lines[other].blanks != following.blanks:
                         break
                     spacing.add(other)
     return spacing
@@ -115,6 +125,7 @@ class _Words:
         first, last = _TOKEN.findall(head), ["|", "|", *_TOKEN.findall(tail)]
         self.first = [_Token(token, tags) for token in [*first, "|"][:2]]
         self.last = [_Token(token, tags) for token in last[:-3:-1]]
+        self.first_words, self.last_words = _WORD.findall(head)[:3], _WORD.findall(tail)[-3:]
         self.first_length = len(re.split(r"\s|(?<=\w-)", head, maxsplit=1)[0])
         self.attached = not tail[-2:-1].isspace()
         self.bullet = bullet.lastgroup if (bullet := _BULLET.match(head)) else None
@@ -144,14 +155,14 @@ class _Token:
             self.kind = f"{'A' if shape(token) == 3 else 'Aa'}-{usual}"
 
 
-class _OnDemand(dict[int, _Words]):
-    """Reads a line's words when they are first asked for. Those of one-line paragraphs never are."""
+class _OnDemand(dict[int, Value]):
+    """Works out a line's value when it is first needed, which in one-line paragraphs is never."""
 
-    def __init__(self, read: Callable[[int], _Words]) -> None:
-        self._read = read
+    def __init__(self, compute: Callable[[int], Value]) -> None:
+        self._compute = compute
 
-    def __missing__(self, index: int) -> _Words:
-        self[index] = self._read(index)
+    def __missing__(self, index: int) -> Value:
+        self[index] = self._compute(index)
         return self[index]
 
 
@@ -165,6 +176,7 @@ class LineEvidence:
         bounds = pairwise([0, *starts, len(lines)])
         self._blocks = [block for block in starmap(range, bounds) for _ in block]
         self._words = _OnDemand(lambda i: _Words(lines[i], classifiers(rules.weights).tags))
+        self._clause_odds = _OnDemand(self._clause_log_odds)
 
     def block_around(self, index: int) -> range:
         """The lines nearby that belong to the same paragraph."""
@@ -199,11 +211,25 @@ class LineEvidence:
             f"kinds {end} | {start} {second.kind}",
             f"bullets {line.bullet} | {following.bullet}",
         ]
+        # Where the other lines end in the middle of a clause, the text is wrapped.
+        nearby = [self._clause_odds[i] for i in self.block_around(index)[:-1] if i != index]
+        here = bisect_right(_CLAUSE_ODDS, self._clause_odds[index])
+        mean = bisect_right(_CLAUSE_ODDS, fmean(nearby)) if nearby else None
+        least = bisect_right(_CLAUSE_ODDS, min(nearby)) if nearby else None
+        clauses = [f"clause {here}", f"clauses {mean} {min(len(nearby), 3)}", f"least {least}"]
         # Layout tells more when the words leave the question open, so it is also paired with them.
         opening = start if start in ("a", "bullet", "Aa-word") else "other"
-        for fact in self._layout(index):
+        # So it does in text without capitals, where a line in lower case shows nothing.
+        block = self.block_around(index)
+        if all(self._words[i].lower and not self._words[i].stopped for i in block):
+            opening = "uncased"
+        for fact in [*clauses, *self._layout(index)]:
             features += [fact, f"{fact} | {opening} {line.stopped}"]
         return features
+
+    def _clause_log_odds(self, index: int) -> float:
+        before, after = self._words[index].last_words, self._words[index + 1].first_words
+        return boundary_log_odds(before, after, self._rules)
 
     def _layout(self, index: int) -> list[str]:
         lines, words = self._lines, self._words

@@ -17,14 +17,15 @@ _LEAST_NUMBERED_LINES = 10
 # A line such as `12`, `- 12 -` or `[[Page 12 of 30]]`, set apart in the middle of a sentence.
 _PAGE_NUMBER = re.compile(
     r"(?<=[\w,;-])(?P<above>\s{2,200}+)"
-    r"[-–—\[( ]{0,3}(?:(?P<word>[^\W\d]{1,9})\.? )?\d{1,6}(?(word)(?: \w{1,3} \d{1,4})?)[-–—\]) ]{0,3}"
+    r"[-–—\[( ]{0,3}(?:(?P<word>[^\W\d]{1,9})\.? )?"
+    r"\d{1,6}(?(word)(?: \w{1,3} \d{1,4})?)[-–—\]) ]{0,3}"
     r"(?P<below>\s{2,200}+)(?=(?P<next>\S))"
 )
 _LEAST_WORDS_ABOVE = 4
 
 
 def quotation_edits(text: str) -> Iterator[Edit]:
-    """Makes indentation of the `>` before quoted lines, and a blank line where their depth changes."""
+    """Makes indentation of the `>` of quoted lines, and a blank line where the depth changes."""
     if ">" not in text or not _QUOTED_TWICE.search(text):
         return
     depth = 0

@@ -1,4 +1,4 @@
-"""Undoing a text's layout: entities, ligatures, odd spaces, margins, wrapped lines and split words."""
+"""Undoing a text's layout: entities, ligatures, odd spaces, margins, wrapping and hyphenation."""
 
 import re
 import unicodedata

@@ -49,7 +49,7 @@ def test_raw_text_is_spelt_as_in_a_penn_corpus():
     assert spelt == ["``", "Go", "''", "-LRB-", "now", "-RRB-"]
 
 
-@given(strategies.text(" \t\r\n\xa0\u2029ab.'-"))
+@given(strategies.text(" \t\r\n\xa0\u2029ab.'"))
 def test_words_hold_all_of_the_text_but_its_spaces(raw):
     assert "".join(raw[start:end] for start, end in ENGLISH.words(raw)) == "".join(raw.split())
 

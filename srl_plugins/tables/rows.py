@@ -44,7 +44,8 @@ _ATTRIBUTES = {
 }
 _CELLS = {column: attrgetter(_ATTRIBUTES.get(column, column)) for column in COLUMNS}
 _FRAME_COLUMNS = [column for column in PREDICATE_COLUMNS if column != "id"]
-_AND = " | "
+# In a wide table, it parts the arguments that share a role.
+SEVERAL_ARGUMENTS = " | "
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class RowMaker:
         """
         if isinstance(record, Mapping):
             record, id = result_from_json(record), record.get("id", id)
-        for frame in filter(self._keeps, record.frames):
+        for frame in filter(self.keeps, record.frames):
             row = {"id": id} | {column: _CELLS[column](frame) for column in _FRAME_COLUMNS}
             arguments = [a for a in frame.whole_arguments if a.score >= self.min_score]
             if self.wide:
@@ -89,7 +90,8 @@ class RowMaker:
                 for argument in arguments:
                     yield row | {column: _CELLS[column](argument) for column in ARGUMENT_COLUMNS}
 
-    def _keeps(self, frame: LabelledFrame) -> bool:
+    def keeps(self, frame: LabelledFrame) -> bool:
+        """Whether the frame passes the filters."""
         return (
             frame.score >= self.min_score
             and (self.auxiliaries or not frame.auxiliary)
@@ -101,5 +103,5 @@ def _by_role(arguments: Iterable[LabelledArgument]) -> Row:
     cells: Row = {}
     for argument in arguments:
         role, text = argument.role, argument.clean_text
-        cells[role] = cells[role] + _AND + text if role in cells else text
+        cells[role] = cells[role] + SEVERAL_ARGUMENTS + text if role in cells else text
     return cells

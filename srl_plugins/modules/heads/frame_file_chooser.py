@@ -134,6 +134,9 @@ class FrameFileChooser(RolesetChooser):
             framed.new_zeros(padded.shape).index_put_((owner, place), framed),
         )
 
+    def candidates(self, words: Sequence[str], position: int) -> list[Candidate]:
+        return self._finder(words, position)
+
     def knows(self, roleset: str | None) -> bool:
         return roleset in self.lexicon or roleset in self._ids
 

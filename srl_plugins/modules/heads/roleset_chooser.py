@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.lexicon.corpus_lexicon import RolesetLexicon
-from srl_plugins.lexicon.frame_lexicon import FrameLexicon
+from srl_plugins.lexicon.frame_lexicon import Candidate, FrameLexicon
 from srl_plugins.modules import namespaces
 from srl_plugins.modules.losses import IGNORE, MASKED, mean_cross_entropy
 from srl_plugins.modules.options import LEAK
@@ -154,6 +154,10 @@ class RolesetChooser(nn.Module, Registrable):
         """Takes (batch, words, input_dim), and a tagger's (N, classes) probabilities if any."""
         words = [sentences[row].words[position] for row, position in predicates.pairs()]
         return self(predicates.select(states), words)
+
+    def candidates(self, words: Sequence[str], position: int) -> list[Candidate]:
+        """The rolesets that it would choose among for a word."""
+        return [Candidate(name) for name in self._candidates(words[position]) if name]
 
     def knows(self, roleset: str | None) -> bool | None:
         """Whether the roleset exists. Only frame files can tell."""

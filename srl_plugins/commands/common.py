@@ -9,9 +9,11 @@ from typing import Any
 
 import torch
 from allennlp.commands import Subcommand
+from allennlp.common.file_utils import cached_path
 
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
+from srl_plugins.corpus.files import corpus_files
 from srl_plugins.dataset_readers.locations import as_configuration_error, local_path, read_location
 from srl_plugins.garbage import collector_paused
 from srl_plugins.reports.plots import SUFFIXES
@@ -19,6 +21,7 @@ from srl_plugins.reports.rendering import STYLES, Table, render_tables
 from srl_plugins.reports.score_tables import Result
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
 from srl_plugins.tables import RowMaker
+from srl_plugins.training.digests import file_digest
 
 _DETAILED_METRIC = re.compile(
     r"distance_\d|component_\d|[A-Z]|(predicate|las|semantic)_(precision|recall)"
@@ -99,6 +102,11 @@ def add_row_options(parser: argparse.ArgumentParser) -> None:
 
 def row_maker(args: argparse.Namespace) -> RowMaker:
     return RowMaker(args.wide, args.min_score, args.verbs_only, not args.no_auxiliaries)
+
+
+def model_digests(location: str) -> list[str]:
+    """Of an archive, or of the files of a run's folder."""
+    return [file_digest(path) for path in corpus_files(cached_path(location))]
 
 
 def _probability(text: str) -> float:

@@ -6,20 +6,22 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from allennlp.commands import Subcommand, predict
 from allennlp.common import Tqdm
 from allennlp.common import logging as common_logging
 from allennlp.common.checks import ConfigurationError, check_for_gpu
-from allennlp.common.file_utils import cached_path, open_compressed
+from allennlp.common.file_utils import cached_path
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
-from xopen import xopen
 
-from srl_plugins.commands.common import default_device, replace_help
+from srl_plugins.commands.common import default_device, model_digests, replace_help
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus.decoding import text_lines
+from srl_plugins.corpus.files import READ_ERRORS, open_file
+from srl_plugins.corpus.jobs import begin, can_resume, locked, record_of
 from srl_plugins.dataset_readers.locations import as_configuration_error
 from srl_plugins.garbage import collector_paused
 from srl_plugins.predictors.batches import input_batches
@@ -53,13 +55,44 @@ def run(args: argparse.Namespace) -> None:
         print("--silent without --output-file would give no output, so nothing was labelled.")
         return
     inputs = _instances(predictor, args) if args.use_dataset_reader else _lines(predictor, args)
-    if args.resume:
-        inputs = unanswered(inputs, args.output_file, predictor)
+    path = Path(args.output_file) if args.output_file else None
+    if path is None or (path.exists() and not path.is_file()):  # such as a pipe
+        _predict(predictor, inputs, args)
+        return
+    with locked(path):
+        record, origin = record_of(path), _origin(args)
+        if args.resume:
+            # A job that ended has left no record, so its model is told by its answers.
+            is_known = can_resume(record, origin, path)
+            replay = None if is_known else lambda batch: _answers(predictor, batch, args)
+            inputs = unanswered(inputs, args.output_file, predictor, replay)
+        _predict(predictor, inputs, args, (record, origin))
+
+
+def _origin(args: argparse.Namespace) -> dict[str, Any]:
+    files = filter(None, [args.archive_file, args.weights_file])
+    options = json.loads(args.predictor_args.strip() or "{}")
+    return {
+        "model files": list(map(model_digests, files)),
+        "options": [args.predictor, options, args.overrides, args.use_dataset_reader],
+    }
+
+
+def _predict(
+    predictor: Predictor,
+    inputs: Iterator[Any],
+    args: argparse.Namespace,
+    job: tuple[Path, dict[str, Any]] | None = None,
+) -> None:
+    """`job` is the record to keep while the output is unfinished, and its origin."""
     first = list(islice(inputs, 1))  # an input that cannot be read must not cost the old output
     count = errors = 0
     with ExitStack() as stack:
-        mode: Any = "ab" if args.resume else "wb"
-        output = args.output_file and stack.enter_context(xopen(args.output_file, mode, threads=0))
+        output = args.output_file and stack.enter_context(
+            open_file(args.output_file, "ab" if args.resume else "wb")
+        )
+        if job:
+            begin(*job, Path(args.output_file))
         progress = stack.enter_context(Tqdm.tqdm(unit=" inputs", delay=5, disable=not args.silent))
         for batch in input_batches(chain(first, inputs), _batch_size(predictor, args)):
             for item, record in zip(batch, _answers(predictor, batch, args), strict=True):
@@ -73,6 +106,8 @@ def run(args: argparse.Namespace) -> None:
             if output:
                 output.flush()
             progress.update(len(batch))
+    if job:
+        job[0].unlink()
     if errors:
         message = f"{errors:,} of {count:,} inputs could not be labelled; see their error records."
         if errors == count and not (args.resume and _has_answers(args.output_file)):
@@ -110,8 +145,15 @@ def _lines(predictor: Predictor, args: argparse.Namespace) -> Iterator[Any]:
         if args.input_file == "-":
             stream = sys.stdin.buffer
         else:
-            stream = stack.enter_context(open_compressed(args.input_file, "rb", None))
-        yield from (predictor.load_line(line) for line in text_lines(stream) if not line.isspace())
+            stream = stack.enter_context(open_file(cached_path(args.input_file)))
+        yield from (predictor.load_line(line) for line in _text_lines(stream, args.input_file))
+
+
+def _text_lines(stream: IO[bytes], name: str) -> Iterator[str]:
+    try:
+        yield from (line for line in text_lines(stream) if not line.isspace())
+    except READ_ERRORS as error:
+        raise ConfigurationError(f"{name} cannot be read to its end ({error}).") from None
 
 
 def _instances(predictor: Predictor, args: argparse.Namespace) -> Iterator[Any]:
@@ -139,5 +181,5 @@ def _answers(predictor: Predictor, batch: list[Any], args: argparse.Namespace) -
 
 
 def _has_answers(output_file: str) -> bool:
-    with xopen(output_file, "rb", threads=0) as lines:
+    with open_file(output_file) as lines:
         return not all(has_failed(json.loads(line)) for line in lines)

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from allennlp.commands import Subcommand
-from allennlp.common.file_utils import cached_path
 
 from srl_plugins.commands.common import (
     SrlCommand,
@@ -12,15 +11,17 @@ from srl_plugins.commands.common import (
     add_held_out_option,
     at_least,
     held_out,
+    model_digests,
     read,
 )
 from srl_plugins.corpus.files import corpus_files
+from srl_plugins.corpus.jobs import locked
 from srl_plugins.corpus.overlap import HeldOutText
 from srl_plugins.distillation.lessons import claim_folder, write_lessons
 from srl_plugins.distillation.teacher import Teacher
 from srl_plugins.distillation.texts import read_documents, sample_order
 from srl_plugins.modules.inference.precision import PRECISIONS
-from srl_plugins.training.digests import digest, file_digest
+from srl_plugins.training.digests import digest
 
 
 @Subcommand.register("srl-teach")
@@ -56,18 +57,18 @@ class Teach(SrlCommand):
         unseen = held_out(args)
         teacher = Teacher(args.teacher, args.cuda_device, args.precision)
         origin = {
-            "teacher's weights": [
-                file_digest(own) for own in corpus_files(cached_path(args.teacher))
-            ],
+            "teacher's weights": model_digests(args.teacher),
             "text": digest(files),
             "examples": digest([sentence.words for sentence in examples]),
             "held-out corpora": digest([sentence.words for sentence in unseen]),
         }
-        claim_folder(args.folder, origin)
-        model = teacher.model
-        text = sample_order(files, model.language, model.conventions, HeldOutText(unseen))
-        words = write_lessons(teacher, text, args.folder, "text", args.max_words)
-        print(f"{args.folder}: {words:,} words of text")
-        if examples:
-            words = write_lessons(teacher, examples, args.folder, "examples")
-            print(f"{args.folder}: {words:,} words of examples")
+        args.folder.parent.mkdir(parents=True, exist_ok=True)
+        with locked(args.folder):
+            claim_folder(args.folder, origin)
+            model = teacher.model
+            text = sample_order(files, model.language, model.conventions, HeldOutText(unseen))
+            words = write_lessons(teacher, text, args.folder, "text", args.max_words)
+            print(f"{args.folder}: {words:,} words of text")
+            if examples:
+                words = write_lessons(teacher, examples, args.folder, "examples")
+                print(f"{args.folder}: {words:,} words of examples")

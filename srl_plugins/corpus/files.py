@@ -1,20 +1,29 @@
-"""Finding corpus files, and splitting them into blocks of lines."""
+"""Finding, opening and replacing files, and splitting a corpus file into blocks of lines."""
 
 import glob
 import lzma
 import os
 import re
+import shutil
+import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import IO, Literal
 
 from xopen import xopen
 
 from srl_plugins.corpus.decoding import decode
+
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError
 
 try:  # xopen has it on most processors
     from isal.igzip_lib import IsalError
@@ -35,6 +44,7 @@ READ_ERRORS: tuple[type[Exception], ...] = (
     UnicodeError,
     zlib.error,
     lzma.LZMAError,
+    ZstdError,
     *_ISAL_ERRORS,
 )
 PARTIAL_PREFIX = ".partial-"
@@ -60,35 +70,107 @@ class Block:
         return CorpusError(f"{self.path}, line {self.line + offset}: {cause}")
 
 
-def corpus_files(location: StrPath) -> list[Path]:
+def corpus_files(
+    location: StrPath, skipped: Callable[[str], object] = lambda kind: None
+) -> list[Path]:
     """The files that a name, folder or glob stands for, sorted, without hidden ones or backups.
 
-    A name also finds its gzipped file, which is passed over where the plain one lies beside it.
+    A name also finds its compressed file, which is passed over where the plain one lies beside it.
+    `skipped` is called with the kind of each file that is left out.
     """
     path = Path(location).expanduser()
     if path.exists() and not path.is_dir():
         return [path]
-    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
-    names = {
-        name
-        for suffix in ("", ".gz")
-        for name in glob.glob(pattern + suffix, recursive=True)  # noqa: PTH207 (absolute patterns)
-        if Path(name).is_file()
-        and (not _LEFTOVER.fullmatch(Path(name).name) or _LEFTOVER.fullmatch(path.name))
-    }
-    files = sorted(map(Path, names.difference(f"{name}.gz" for name in names)))
+    found = set(walk(path, skipped) if path.is_dir() else _matches(str(path)))
+    files = []
+    for file in found:
+        if file.name.startswith(".") and (path.is_dir() or not path.name.startswith(".")):
+            skipped("hidden")
+        elif _LEFTOVER.fullmatch(file.name) and not _LEFTOVER.fullmatch(path.name):
+            skipped("backup")
+        elif file.suffix in COMPRESSED_SUFFIXES and file.with_suffix("") in found:
+            skipped("compressed copy")
+        else:
+            files.append(file)
     if not files:
         message = f"{location}: no such file, and no files in such a folder or glob"
         if path.match("en_ewt-*.conll05"):
             message += ". 'allennlp srl-prepare ewt data/ewt' builds the open English corpus."
         raise CorpusError(message)
-    return files
+    return distinct_files(sorted(files), skipped)
+
+
+def walk(folder: Path, skipped: Callable[[str], object]) -> Iterator[Path]:
+    """The files at any depth, outside hidden folders. Links to folders are followed last, once."""
+    waiting, seen = deque([folder]), set()
+    while waiting:
+        if (identity := _identity(current := waiting.popleft())) in seen:
+            skipped("second link")
+            continue
+        seen.add(identity)
+        try:
+            entries = sorted(current.iterdir())
+        except OSError:
+            skipped("unreadable folder")
+            continue
+        for entry in entries:
+            if os.path.isfile(entry):  # noqa: PTH113 (Path.is_file raises without permission)
+                yield entry
+            elif entry.name.startswith("."):
+                skipped("hidden")
+            elif not os.path.isdir(entry):  # noqa: PTH112
+                skipped("broken link or special file")
+            else:
+                (waiting.append if entry.is_symlink() else waiting.appendleft)(entry)
+
+
+def distinct_files(files: Iterable[Path], skipped: Callable[[str], object]) -> list[Path]:
+    """Each file once, in order. Of several names for one, a name that is no link is kept."""
+    files, chosen = list(dict.fromkeys(files)), {}
+    for file in sorted(files, key=Path.is_symlink):
+        if chosen.setdefault(_identity(file), file) != file:
+            skipped("second link")
+    kept = set(chosen.values())
+    return [file for file in files if file in kept]
+
+
+def _identity(path: Path) -> object:
+    with suppress(OSError):
+        if (status := path.stat()).st_ino:  # some network drives have no inode numbers
+            return status.st_dev, status.st_ino
+    return path.resolve()
+
+
+def _matches(pattern: str) -> Iterator[Path]:
+    """`glob`'s own `**` goes round a loop of links, so here it stands for each folder of a walk."""
+    start, stars, rest = pattern.partition("**")
+    patterns = [pattern]
+    if stars and start[-1:] in ("", "/", os.sep) and rest[:1] in ("", "/", os.sep):
+        roots = [Path(name) for name in glob.glob(start or ".")]  # noqa: PTH207
+        parents = {file.parent for root in roots for file in walk(root, lambda kind: None)}
+        folders = {*roots, *parents, *(above for parent in parents for above in parent.parents)}
+        inside = (folder for folder in folders if any(map(folder.is_relative_to, roots)))
+        patterns = [glob.escape(str(folder)) + (rest or "/*") for folder in inside]
+    for whole in (part + suffix for part in patterns for suffix in ("", *COMPRESSED_SUFFIXES)):
+        names = glob.glob(whole, recursive=True)  # noqa: PTH207 (absolute patterns)
+        yield from filter(Path.is_file, map(Path, names))
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and before that of any compression."""
+    is_compressed = path.suffix.lower() in COMPRESSED_SUFFIXES
+    return (Path(path.stem) if is_compressed else path).suffix.lower()
+
+
+def open_file(file: StrPath | IO[bytes], mode: Literal["rb", "wb", "ab"] = "rb") -> IO[bytes]:
+    """A file's bytes, through any compression of `COMPRESSED_SUFFIXES`."""
+    return xopen(file, mode, threads=0)
 
 
 def read_text(path: StrPath, encoding: str = "utf-8") -> str:
     """A plain or compressed file's text, without a byte order mark and with `\\n` line ends."""
     try:
-        with xopen(path, "rb", threads=0) as file:
+        with open_file(path) as file:
             data = file.read()
         text = decode(data, encoding, strict=True)
     except UnicodeDecodeError as error:
@@ -116,7 +198,21 @@ def replacing(path: StrPath) -> Iterator[Path]:
         yield staged
         with staged.open("r+b") as file:
             os.fsync(file.fileno())
+        if target.exists():
+            copy_permissions(target, staged)
         staged.replace(target)
+
+
+def copy_permissions(source: Path, destination: Path) -> None:
+    """Where the group cannot be copied, the rights that it had are not given to another."""
+    status = source.stat()
+    if hasattr(os, "chown"):
+        for owner in -1, status.st_uid:
+            with suppress(OSError):
+                os.chown(destination, owner, status.st_gid)
+    shutil.copymode(source, destination)
+    if destination.stat().st_gid != status.st_gid:
+        destination.chmod(status.st_mode & 0o707)
 
 
 def read_blocks(path: StrPath, encoding: str = "utf-8") -> Iterator[Block]:

@@ -1,6 +1,5 @@
 """A folder of a teacher's sentences, which is filled a file at a time so that a job can resume."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,8 @@ from allennlp.common import Tqdm
 from more_itertools import chunked
 
 from srl_plugins.corpus import CorpusError, Sentence, write_corpus
-from srl_plugins.corpus.files import replacing
 from srl_plugins.corpus.formats import annotations
+from srl_plugins.corpus.jobs import begin, can_resume
 from srl_plugins.distillation.teacher import Teacher
 
 SENTENCES_PER_FILE = 2000
@@ -20,19 +19,12 @@ _ORIGIN_FILE = ".origin.json"
 
 def claim_folder(folder: Path, origin: dict[str, Any]) -> None:
     """Creates the folder, or checks that what it holds was made from the same things."""
-    record = folder / _ORIGIN_FILE
-    if record.exists():
-        earlier = json.loads(record.read_text(encoding="utf-8"))
-        if changed := [key for key in origin if earlier.get(key) != origin[key]]:
-            raise CorpusError(
-                f"{folder} was begun with other {' and '.join(changed)}. Choose another folder."
-            )
+    if can_resume(record := folder / _ORIGIN_FILE, origin, folder):
         return
     folder.mkdir(parents=True, exist_ok=True)
     if any(not path.name.startswith(".") for path in folder.iterdir()):
         raise CorpusError(f"{folder} holds other files. Choose an empty folder.")
-    with replacing(record) as staged:
-        staged.write_text(json.dumps(origin), encoding="utf-8")
+    begin(record, origin, folder)
 
 
 def write_lessons(

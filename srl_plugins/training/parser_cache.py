@@ -21,6 +21,7 @@ from more_itertools import chunked
 
 from srl_plugins.archive.packing import FORMAT_VERSION
 from srl_plugins.corpus import Sentence, Tree, write_corpus
+from srl_plugins.corpus.files import replacing
 from srl_plugins.corpus.formats import conllu
 from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.models.trained_parser import TrainedParser
@@ -83,9 +84,8 @@ class ParserCache:
                     for tree in parser.parse(chunk, self._device, "float32")
                 )
                 rows = [(tree.heads, tree.relations, tree.probabilities) for tree in trees]
-                partial = path.with_suffix(".partial")
-                partial.write_text(json.dumps(rows), encoding="utf-8")
-                partial.replace(path)
+                with replacing(path) as staged:
+                    staged.write_text(json.dumps(rows), encoding="utf-8")
         return [Tree(*map(tuple, row)) for row in json.loads(path.read_text(encoding="utf-8"))]
 
 

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import sys
+from contextlib import suppress
 from unittest import mock
 
 import pytest
@@ -14,6 +15,8 @@ from allennlp.commands import parse_args
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 
+from srl_plugins.corpus.files import COMPRESSED_SUFFIXES, open_file
+from srl_plugins.corpus.jobs import locked
 from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.training import SrlTrainer
 from tests.data import FIXTURES
@@ -46,14 +49,40 @@ def test_predict_keeps_files(input_name, archive_of, tmp_path):
 
 
 def test_predict_resume(archive_of, tmp_path):
+    def predict(method, *flags):
+        options = "--output-file", tmp_path / "out", "--silent", *flags
+        allennlp("predict", archive_of(method), tmp_path / "in", *options)
+        return (tmp_path / "out").read_text()
+
+    (tmp_path / "in").write_text(LINE)
+    first = predict("mixture")
     (tmp_path / "in").write_text(LINE * 2)
-    kept = '{"words": ["Owls", "hunt", "mice", "."], "verbs": []}\n'
-    (tmp_path / "out").write_text(kept)
-    options = "--output-file", tmp_path / "out", "--silent", "--resume"
-    allennlp("predict", archive_of("mixture"), tmp_path / "in", *options)
-    first, second = (tmp_path / "out").read_text().splitlines(keepends=True)
-    assert first == kept
-    assert "hunt.01" in second
+    with pytest.raises(ConfigurationError, match="begun with another model"):
+        predict("transformer", "--resume")
+    assert predict("mixture", "--resume") == first * 2
+    assert {path.name for path in tmp_path.iterdir()} == {"in", "out"}
+
+    def stop(_):
+        raise KeyboardInterrupt
+
+    with mock.patch("srl_plugins.commands.predict.has_failed", stop), suppress(KeyboardInterrupt):
+        predict("mixture")
+    with pytest.raises(ConfigurationError, match="begun with other model files"):
+        predict("transformer", "--resume")
+    with pytest.raises(ConfigurationError, match="begun with other options"):
+        predict("mixture", "--resume", "--predictor-args", '{"role_spelling": "corpus"}')
+    with locked(tmp_path / "out"), pytest.raises(ConfigurationError, match="Another job"):
+        predict("mixture", "--resume")
+    assert (tmp_path / "out").read_text().count("\n") == 1
+    assert predict("mixture", "--resume").count("\n") == 2
+
+
+def test_predict_reads_every_compression(archive_of, tmp_path):
+    for suffix in COMPRESSED_SUFFIXES:
+        with open_file(source := tmp_path / f"in{suffix}", "wb") as file:
+            file.write(LINE.encode())
+        allennlp("predict", archive_of("mixture"), source, "--output-file", tmp_path / "out")
+        assert "hunt.01" in (tmp_path / "out").read_text()
 
 
 def test_utf8_output():

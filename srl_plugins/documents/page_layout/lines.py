@@ -1,0 +1,182 @@
+"""Characters into pieces of a line, and pieces into the lines of a column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from srl_plugins.documents.extraction import superscript
+
+BULLET = r"[•◦▪▫‣●○■□➢►✓·\x80-\x9f\ue000-\uf8ff]"
+_LIST_MARKER = re.compile(
+    rf"{BULLET}|[-–*o]|\(?(\d{{1,3}}(\.\d+)*|[a-zA-Z]|[ivx]+)[.):]|\[\d+\]|[QA]"
+)
+_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)\]]*$")
+# A gap this wide may be a gutter, or only a stretched space. A wider one is never a space.
+_NARROW_GUTTER, _WIDEST_SPACE = 0.75, 4.0
+
+
+class Character(NamedTuple):
+    text: str
+    follows_space: bool
+    left: float
+    right: float
+    y: float
+    size: float
+    is_bold: bool
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    """A line, or a piece of one. `y` is its baseline, and `size` that of most of its letters."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    is_bold: bool
+    # The sizes of its first and last letters, which may be small capitals or code.
+    first_size: float
+    last_size: float
+    # Whether it starts with a raised number, as a footnote does.
+    opens_note: bool = False
+    # Where the text beside it starts.
+    limit: float = float("inf")
+
+    @property
+    def ends_sentence(self) -> bool:
+        return _SENTENCE_END.search(self.text[-8:]) is not None
+
+    @property
+    def starts_in_lower_case(self) -> bool:
+        return self.text.lstrip("([“‘\"'")[:1].islower()
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is longer than most labels and cells."""
+        return self.text.count(" ") >= 3 or (len(self.text) > 12 and self.text[0] >= "\u3000")
+
+    def overlaps(self, other: "Line") -> bool:
+        return self.left < other.right and other.left < self.right
+
+    def is_level_with(self, other: "Line") -> bool:
+        return abs(self.y - other.y) < 0.5 * max(self.size, other.size)
+
+    def is_just_above(self, other: "Line") -> bool:
+        """Double spacing counts."""
+        return 0.5 < (other.y - self.y) / self.size < 3 and self.overlaps(other)
+
+    def has_size_of(self, other: "Line") -> bool:
+        return abs(self.size - other.size) <= 0.06 * self.size
+
+
+@dataclass
+class Page:
+    """Its `lines` are in the order in which the file draws them."""
+
+    number: int
+    height: float
+    lines: list[Line]
+
+
+def join_characters(characters: Iterable[Character]) -> list[Line]:
+    """Pieces of lines, which end at every gap that could separate two columns."""
+    pieces: list[list[Character]] = []
+    for character in characters:
+        if pieces and _goes_on(pieces[-1], character):
+            pieces[-1].append(character)
+        else:
+            pieces.append([character])
+    return [line for line in map(_piece, pieces) if line.text]
+
+
+def _goes_on(piece: list[Character], character: Character) -> bool:
+    last = piece[-1]
+    size = max(last.size, character.size)
+    is_drop_cap = len(piece) == 1 and last.text.isupper() and last.size > 2 * character.size
+    is_level = abs(character.y - last.y) < (1 if is_drop_cap else 0.6) * size
+    return is_level and -2 * size < character.left - last.right < _NARROW_GUTTER * size
+
+
+def _piece(characters: list[Character]) -> Line:
+    [((size, y), _)] = Counter((c.size, round(c.y)) for c in characters).most_common(1)
+    spaced = [characters[0].text] + [
+        f" {c.text}" if c.follows_space or c.left - last.right > 0.3 * c.size else c.text
+        for last, c in pairwise(characters)
+    ]
+    raised = [c.size < 0.9 * size and c.y < y - 0.15 * size for c in characters]
+    text = ""
+    for is_raised, run in groupby(zip(raised, spaced, strict=True), lambda pair: pair[0]):
+        part = "".join(letters for _, letters in run)
+        text += superscript(part, text[-8:]) if is_raised else part
+    is_bold = all(c.is_bold for c in characters if c.text.isalpha()) and characters[-1].is_bold
+    right = max(c.right for c in characters[-3:])
+    sizes = [c.size for c, is_raised in zip(characters, raised, strict=True) if not is_raised]
+    left = characters[0].left
+    return Line(text.strip(), left, right, y, size, is_bold, sizes[0], sizes[-1], raised[0])
+
+
+def rows(lines: Iterable[Line]) -> list[list[Line]]:
+    """The lines that share a baseline, from the top down and from left to right."""
+    found: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if found and line.y - found[-1][0].y < 0.5 * min(line.size, found[-1][0].size) + 1:
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return [sorted(row, key=lambda line: line.left) for row in found]
+
+
+def join_pieces(pieces: Sequence[Line]) -> list[Line]:
+    """Joins the pieces that only a wide space separates, in the place of the first."""
+    all_rows, joined = rows(pieces), set()
+    for number, row in enumerate(all_rows):
+        line = row[0]
+        for piece in row[1:]:
+            if _is_space(line, piece, all_rows[max(0, number - 6) : number + 7]):
+                if len(piece.text) > len(line.text):
+                    line.size, line.y = piece.size, piece.y
+                line.text = f"{line.text} {piece.text}"
+                line.right, line.last_size = max(line.right, piece.right), piece.last_size
+                line.is_bold &= piece.is_bold
+                joined.add(piece)
+            else:
+                line.limit, line = piece.left - piece.size / 2, piece
+    return [piece for piece in pieces if piece not in joined]
+
+
+def _is_space(line: Line, piece: Line, nearby: list[list[Line]]) -> bool:
+    """Unlike a space, a gutter goes on in the rows around it, where text starts at its edge."""
+    gap = (piece.left - line.right) / piece.size
+    if _LIST_MARKER.fullmatch(line.text):
+        return gap < 2 * _WIDEST_SPACE
+    if gap < _NARROW_GUTTER:
+        return True
+    edges = list(_column_edges(line, piece, nearby))
+    if len(edges) >= 3 or (len(edges) == 2 and gap > 1.5):
+        return False
+    # A stretched space has a whole line of the column above or below it.
+    spanning = (
+        other.left < line.right and other.right > piece.left
+        for row in nearby
+        for other in row
+        if abs(other.y - piece.y) < 1.6 * piece.size
+    )
+    return gap < 1.5 or (gap < _WIDEST_SPACE and any(spanning))
+
+
+def _column_edges(line: Line, piece: Line, nearby: list[list[Line]]) -> Iterator[Line]:
+    """The pieces that start where `piece` does, or an indent away, in unbroken rows around it."""
+    here = next(number for number, row in enumerate(nearby) if piece in row)
+    yield piece
+    for side in nearby[here + 1 :], nearby[:here][::-1]:
+        for row in side:
+            gap_start = max(line.right, piece.left - 3 * piece.size)
+            inside = [p for p in row if p.right > piece.left - piece.size / 2]
+            if inside and inside[0].left < gap_start:
+                break
+            if inside and abs(inside[0].left - piece.left) < 2 * piece.size:
+                yield inside[0]

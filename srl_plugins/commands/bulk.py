@@ -16,12 +16,12 @@ from srl_plugins.tables.formats import FORMATS
 
 @Subcommand.register("srl-bulk")
 class Bulk(SrlCommand):
-    """Label JSON lines or Parquet with a pool of Ray workers."""
+    """Label JSON lines, Parquet or documents with a pool of Ray workers."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
         add("archive", help="a model.tar.gz")
-        add("source", help="a file or folder, with the keys that predict takes")
+        add("source", help="a file or folder: data with predict's keys, or with --table documents")
         add("destination", help="a new folder, for the shards")
         add("--format", dest="input_format", choices=INPUT_FORMATS, help="of the source")
         add("--address", help="of a Ray cluster; by default Ray starts on this machine")
@@ -37,5 +37,5 @@ class Bulk(SrlCommand):
         args.rows = row_maker(args)
         if args.rows != RowMaker() and not args.table:
             raise ConfigurationError("--wide and the filters need --table.")
-        BulkJob(**{own.name: getattr(args, own.name) for own in fields(BulkJob)}).run(args.address)
+        BulkJob(**{f.name: getattr(args, f.name) for f in fields(BulkJob)}).run(args.address)
         print(f"The frames are in {args.destination}.")

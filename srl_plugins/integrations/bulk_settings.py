@@ -23,6 +23,7 @@ class BulkSettings:
         gpus_per_worker: by default 1 if there are GPUs. A fraction shares one.
         shard_size: inputs in a shard, which is also the most work that a dying worker loses.
         table: the shards hold the rows of `srl-label` in this format, and not `predict`'s records.
+            The source may then hold documents.
         rows: which rows, in a table.
     """
 

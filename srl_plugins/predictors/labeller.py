@@ -12,7 +12,7 @@ from allennlp.models import load_archive
 from srl_plugins.corpus import Roleset
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import InputError
-from srl_plugins.predictors.tabulation import data_frame
+from srl_plugins.predictors.tabulation import data_frame, files_frame
 from srl_plugins.results import LabelledSentence, LabelledText
 
 
@@ -73,10 +73,23 @@ class Labeller:
         lexicon = self.pipeline.glossary.lexicon
         return lexicon.get(name) if lexicon else None
 
-    def to_frame(self, texts: Any, column: str | None = None, **options: Any) -> Any:
+    def to_frame(
+        self,
+        texts: Any,
+        column: str | None = None,
+        keep_columns: Sequence[Any] = (),
+        **options: Any,
+    ) -> Any:
         """The table of `allennlp srl-label`, as a pandas DataFrame.
 
-        It takes a list, a Series, or a DataFrame and its `column`. Their index becomes `id`.
-        `options` are those of `RowMaker`.
+        It takes a list, a Series, or a DataFrame with its `column` of texts and any to keep.
+        Their index becomes `id`. `options` are those of `RowMaker`.
         """
-        return data_frame(self.pipeline, texts, column, **options)
+        return data_frame(self.pipeline, texts, column, keep_columns, **options)
+
+    def files_to_frame(self, inputs: Any, **options: Any) -> Any:
+        """The same table for a file, folder or glob of documents or tables, or a list of those.
+
+        `options` are those of `DocumentReader` and `RowMaker`.
+        """
+        return files_frame(self.pipeline, inputs, **options)

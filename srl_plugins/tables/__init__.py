@@ -1,4 +1,4 @@
-"""Users' tables and text files in, and rows of frames out."""
+"""Users' documents and tables in, and rows of frames out."""
 
 from srl_plugins.tables.reading import Document, DocumentReader
 from srl_plugins.tables.rows import RowMaker

@@ -1,46 +1,47 @@
-"""Documents to label, from text files, folders, tables and standard input."""
+"""Texts to label, from documents, tables, folders and standard input."""
 
 import json
 import logging
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Any
-
-from xopen import xopen
+from typing import Any
 
 from srl_plugins.corpus import CorpusError
-from srl_plugins.corpus.decoding import decode, text_lines
-from srl_plugins.corpus.files import READ_ERRORS, corpus_files
-from srl_plugins.tables import sources
-from srl_plugins.tables.formats import (
-    OTHER_DOCUMENTS,
-    TEXT_SUFFIXES,
-    format_of,
-    is_packed_twice,
-    suffix_of,
-)
+from srl_plugins.corpus.files import READ_ERRORS
+from srl_plugins.documents import DocumentError, ExtractedText, extract_text
+from srl_plugins.documents.extraction import OTHER_ENCODING, Place, is_garbled
+from srl_plugins.tables.folders import input_files
+from srl_plugins.tables.formats import FORMATS, input_format_of
+from srl_plugins.tables.header import Merged, Table, Unreadable
+from srl_plugins.tables.metadata import FILE_COLUMNS, metadata_of_files
 from srl_plugins.tables.rows import COLUMNS
+from srl_plugins.tables.sources import STANDARD_INPUT, name_of, open_tables, opened, read_lines
 
 logger = logging.getLogger(__name__)
 
 _TEXT_COLUMNS = ("text", "sentence", "body", "content")
-_OTHER_ENCODING = (
-    "is not in the expected encoding, or holds a NUL. Give --encoding; Excel and Notepad on "
-    "Windows may save as cp1252 or utf-16."
-)
 
 
 @dataclass(frozen=True)
 class Document:
-    """A text with its `id` and the cells that are `kept` with it, or else an `error`."""
+    """A text with its `id` and the cells that are `kept` with it, or else an `error`.
+
+    Attributes:
+        source: the `file` and `sheet` of a table's row, where there are several.
+        places: the offset at which each page or cue starts, with its number or time.
+        location: the file and row, for messages. It is empty for a whole file.
+        warnings: of parts that could not be read.
+    """
 
     id: Any
     text: str = ""
     kept: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
+    source: dict[str, str] = field(default_factory=dict)
+    places: tuple[Place, ...] = ()
+    location: str = field(default="", compare=False)
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,14 @@ class DocumentReader:
     """Streams the documents of files, folders and globs. `-` is standard input.
 
     Args:
-        lines: each line of a text file is a document.
+        lines: each line of a plain text file is a document.
         text_column, id_column: by default a column with a usual name, such as `text` and `id`.
         keep_columns: carried into each row of the document.
-        format: one of `FORMATS` or `text`, in place of what the files' names say.
+        format: one of `INPUT_FORMATS`, in place of what the files' names say.
         delimiter: of a CSV file; by default what its header shows.
-        sheet: of an Excel file; by default the first.
+        sheet: of an Excel file; by default every visible one.
+        metadata: a table with a row for each file. `keep_columns` then chooses among its columns.
+        file_column: the column of `metadata` that names the files; by default one like `file`.
     """
 
     lines: bool = False
@@ -64,145 +67,164 @@ class DocumentReader:
     encoding: str | None = None
     delimiter: str | None = None
     sheet: str | None = None
+    metadata: str | Path | None = None
+    file_column: str | None = None
 
     @property
     def kept_names(self) -> list[str]:
         """A column that has the name of one of ours is carried as `input_NAME`."""
-        return [f"input_{name}" if name in COLUMNS else name for name in self.keep_columns]
+        return list(map(_kept_name, self.keep_columns))
 
     def files(self, locations: Sequence[str]) -> list[Path]:
-        """Of a folder's files, those whose kind is unknown are left out, with a warning."""
-        found = []
-        for location in locations:
-            paths = [Path(location)] if location == "-" else corpus_files(location)
-            if Path(location).is_dir() and not self.format:
-                known = [p for p in paths if format_of(p) or suffix_of(p) in TEXT_SUFFIXES]
-                if others := sorted(set(paths) - set(known)):
-                    message = "Left out %d files that are neither text nor tables, such as %s."
-                    logger.warning(message, len(others), others[0])
-                paths = known
-            found += paths
-        if not found:
-            raise CorpusError(f"{', '.join(locations)} holds no text file or table.")
-        is_all_text = all((self.format or format_of(path) or "text") == "text" for path in found)
-        if is_all_text and (self.text_column or self.id_column or self.keep_columns):
-            raise CorpusError("Plain text has no columns. If it is a table, give its --format.")
-        return list(dict.fromkeys(found))
+        """A folder's earlier outputs and files of unknown kinds are left out, with a warning."""
+        files = input_files(locations, any_suffix=bool(self.format))
+        if self.metadata:
+            table = Path(self.metadata).expanduser()
+            files = [file for file in files if file == STANDARD_INPUT or not file.samefile(table)]
+            if not files:
+                raise CorpusError(f"There is no input besides the metadata, {table}.")
+        has_columns = (
+            self.text_column or self.id_column or (self.keep_columns and not self.metadata)
+        )
+        if has_columns and not any(self._format(file) in FORMATS for file in files):
+            raise CorpusError(
+                "A document has no columns. If it is a table, give its --format. To add columns "
+                "to documents, give --metadata."
+            )
+        return files
 
     def documents(self, files: Sequence[Path]) -> Iterator[Document]:
         """A row without an id gets its number, and with several files its file's name too."""
+        metadata = self._metadata(files)
         for path in files:
-            prefix = f"{path.as_posix()}:" if len(files) > 1 else ""
             try:
-                yield from self._documents(path, prefix)
-            except CorpusError as error:
+                for document in self._documents(path, len(files) > 1):
+                    yield replace(document, kept=metadata[path]) if metadata else document
+            except (CorpusError, DocumentError, *READ_ERRORS) as error:
                 if len(files) == 1:
-                    raise
-                yield Document(path.as_posix(), error=str(error))
-            except READ_ERRORS as error:
-                yield Document(path.as_posix(), error=f"The file cannot be read ({error}).")
+                    raise CorpusError(f"{name_of(path)}: {_cause(error)}") from None
+                yield Document(name_of(path), error=_cause(error))
 
-    def _documents(self, path: Path, prefix: str) -> Iterator[Document]:
-        kind = self.format or format_of(path) or "text"
-        if not self.format and (suffix_of(path) in OTHER_DOCUMENTS or is_packed_twice(path)):
-            raise CorpusError(f"{path} cannot be read. Save it as plain text, CSV or .xlsx.")
-        names = [self.text_column.lower()] if self.text_column else _TEXT_COLUMNS
-        if kind in ("excel", "parquet"):
-            table = (
-                sources.excel_table(path, self.sheet, names)
-                if kind == "excel"
-                else sources.parquet_table(path)
-            )
-            yield from self._rows(table, path, prefix)
-            return
-        opened: Any = (
-            nullcontext(sys.stdin.buffer) if str(path) == "-" else xopen(path, "rb", threads=0)
-        )
-        with opened as stream:
-            if kind == "text":
-                yield from self._texts(stream, path, prefix)
-            elif kind == "jsonl":
-                yield from self._rows(sources.json_lines_table(stream, self.encoding), path, prefix)
-            else:
-                delimiter = self.delimiter or ("\t" if kind == "tsv" else None)
-                table = sources.delimited_table(stream, self.encoding, delimiter, names)
-                yield from self._rows(table, path, prefix)
+    def _format(self, path: Path) -> str | None:
+        return self.format or input_format_of(path)
 
-    def _texts(self, stream: IO[bytes], path: Path, prefix: str) -> Iterator[Document]:
-        if not self.lines:
-            yield _document(path.as_posix(), decode(stream.read(), self.encoding))
-            return
-        for number, line in enumerate(text_lines(stream, self.encoding), start=1):
-            if line.strip():
-                yield _document(f"{prefix}{number}", line.rstrip("\n"))
+    def _metadata(self, files: Sequence[Path]) -> Mapping[Path, dict[str, Any]]:
+        if not self.metadata:
+            return {}
+        path = Path(self.metadata).expanduser()
+        if (format := input_format_of(path)) is None or format not in FORMATS:
+            raise CorpusError(f"{path}: The metadata must be a table, such as a .csv or .xlsx.")
+        names = [self.file_column.lower()] if self.file_column else FILE_COLUMNS
+        try:
+            tables = open_tables(path, format, names, self.encoding)
+            found = metadata_of_files(tables, files, self.file_column, self.keep_columns)
+        except (CorpusError, DocumentError, *READ_ERRORS) as error:
+            raise CorpusError(f"{path}: {_cause(error)}") from None
+        return {
+            file: {_kept_name(name): cell for name, cell in cells.items()}
+            for file, cells in found.items()
+        }
 
-    def _rows(self, table: sources.Table, path: Path, prefix: str) -> Iterator[Document]:
-        header, rows = table
-        if not header:
-            yield Document(path.as_posix(), error="The file has no header, or no readable row.")
-            return
-        if _is_garbled("".join(header)):
-            raise CorpusError(f"{path} {_OTHER_ENCODING}")
-        named = [_column(name, header, path) for name in (self.text_column, self.id_column)]
-        text = named[0] or _text_column(header, path)
-        key = named[1] or next((name for name in header if name.lower() == "id"), None)
-        kept = [_column(name, header, path) or "" for name in self.keep_columns]
-        for number, row in enumerate(rows, start=1):
-            place = f"{prefix}{'row ' * bool(key)}{number}"  # unlike any number in an id column
-            if isinstance(row, str):
-                yield Document(place, error=row)
-            else:
-                given = row.get(key) if key else None
-                cells = dict(zip(self.kept_names, map(row.get, kept), strict=True))
-                yield _document(place if given in (None, "") else given, row.get(text), cells)
+    def _documents(self, path: Path, is_one_of_many: bool) -> Iterator[Document]:
+        format, name = self._format(path), name_of(path)
+        if format is not None and format in FORMATS:
+            names = [self.text_column.lower()] if self.text_column else _TEXT_COLUMNS
+            for table in open_tables(
+                path, format, names, self.encoding, self.delimiter, self.sheet
+            ):
+                source = {"file": name} if is_one_of_many else {}
+                location = f"{name}, sheet {table.sheet!r}" if table.sheet else name
+                try:
+                    source |= {"sheet": table.sheet} if table.sheet else {}
+                    yield from self._rows(table, source, location)
+                except CorpusError as error:
+                    if not table.sheet:
+                        raise
+                    yield Document(location, error=str(error))
+        elif self.lines and format in ("text", None):
+            yield from self._lines(path, f"{name}:" * is_one_of_many)
+        else:
+            with opened(path) as stream:
+                yield whole_file(name, extract_text(stream, format, self.encoding, name=name))
+
+    def _lines(self, path: Path, prefix: str) -> Iterator[Document]:
+        with opened(path) as stream:
+            for number, line in enumerate(read_lines(stream, self.encoding), start=1):
+                if isinstance(line, Unreadable) or line.strip():
+                    text = line if isinstance(line, Unreadable) else line.rstrip("\r\n")
+                    location = f"{name_of(path)}, line {number}"
+                    yield _document(f"{prefix}{number}", text, {}, location=location)
+
+    def _rows(self, table: Table, source: dict[str, str], location: str) -> Iterator[Document]:
+        if table.error or not table.header:
+            raise CorpusError(table.error or "It has no header, or no readable row.")
+        if is_garbled("".join(table.header)):
+            raise CorpusError(OTHER_ENCODING)
+        if table.has_titles:
+            logger.warning("%s: the header is taken to be the row %s.", location, table.header)
+        text = table.column(self.text_column or _text_column(table))
+        key = self.id_column or ("id" if table.usual_columns(["id"]) else None)
+        key = key and table.column(key)
+        wanted = () if self.metadata else self.keep_columns
+        kept = {_kept_name(name): table.column(name) for name in wanted}
+        used = dict.fromkeys(filter(None, [text, key, *kept.values()]))
+        prefix = "".join(f"{part}:" for part in source.values()) + "row " * bool(key)
+        for number, row in enumerate(table.rows(used), start=1):
+            place, where = f"{prefix}{number}", f"{location}, row {number}"
+            if isinstance(row, Unreadable):
+                yield Document(place, error=row.cause, location=where)
+            elif row and not isinstance(row.get(text), Merged):
+                cells, warnings = _values({column: row.get(column) for column in used}, text)
+                if (given := cells.get(key)) not in (None, ""):
+                    place, where = given, f"{where}, id {given!s:.80}"
+                values = {name: cells[column] for name, column in kept.items()}
+                details = {"source": source, "location": where, "warnings": warnings}
+                yield _document(place, row.get(text), values, **details)
 
 
-def _document(id: Any, text: Any, kept: dict[str, Any] | None = None) -> Document:
-    if text is None or text != text or (isinstance(text, str) and not text.strip()):
-        return Document(id, error="It has no text.")
-    if not isinstance(text, str):
-        return Document(id, error=f"It holds {type(text).__name__} data, and no text.")
-    others = (
-        json.dumps([id, kept], ensure_ascii=False, default=str)
-        if kept or not isinstance(id, str)
-        else id
+def whole_file(name: str, extracted: ExtractedText) -> Document:
+    error = None if extracted.text.strip() else "It has no text."
+    return Document(
+        name, extracted.text, error=error, places=extracted.places, warnings=extracted.warnings
     )
-    if _is_garbled(text) or _is_garbled(others):
-        return Document(id, error=f"It {_OTHER_ENCODING}")
-    return Document(id, text, kept or {})
 
 
-def _is_garbled(text: str) -> bool:
-    """Bytes that did not decode are lone surrogates, and UTF-16 read as UTF-8 has zeros."""
-    return "\0" in text or not (text.isascii() or text.encode(errors="replace").decode() == text)
+def _cause(error: Exception) -> str:
+    is_ours = isinstance(error, CorpusError | DocumentError)
+    return str(error) if is_ours else f"The file cannot be read ({error})."
 
 
-def _column(name: str | None, header: list[str], path: Path) -> str | None:
-    """The one column with that name, in this case or else in any."""
-    if name is None:
-        return None
-    found = [own for own in header if own == name] or [
-        o for o in header if o.lower() == name.lower()
-    ]
-    if len(found) != 1:
-        raise CorpusError(
-            f"{path} has {len(found) or 'no'} columns named {name!r}. {_listed(header)}"
-        )
-    return found[0]
+def _kept_name(name: str) -> str:
+    return f"input_{name}" if name in COLUMNS else name
 
 
-def _text_column(header: list[str], path: Path) -> str:
-    named = list(filter(None, header))
-    usual = [name for name in named if name.lower() in _TEXT_COLUMNS]
+def _values(cells: dict[str, Any], text: str) -> tuple[dict[Any, Any], tuple[str, ...]]:
+    """A cell that cannot be read is left empty, with a warning unless it is the text."""
+    values = {key: cell.value if isinstance(cell, Merged) else cell for key, cell in cells.items()}
+    bad = {key: cell.cause for key, cell in values.items() if isinstance(cell, Unreadable)}
+    return values | dict.fromkeys(bad), tuple(bad[key] for key in bad if key != text)
+
+
+def _document(id: Any, text: Any, kept: dict[str, Any], **details: Any) -> Document:
+    if isinstance(text, Unreadable):
+        error = text.cause
+    elif text is None or text != text or (isinstance(text, str) and not text.strip()):
+        error = "It has no text."
+    elif not isinstance(text, str):
+        error = f"It holds {type(text).__name__} data, and no text."
+    elif is_garbled(text) or is_garbled(json.dumps([id, kept], ensure_ascii=False, default=str)):
+        error = OTHER_ENCODING
+    else:
+        return Document(id, text, kept, **details)
+    return Document(id, error=error, **details)
+
+
+def _text_column(table: Table) -> str:
+    named, usual = list(filter(None, table.header)), table.usual_columns(_TEXT_COLUMNS)
     if len(usual) == 1:
         return usual[0]
-    if len(named) == 1 and len(named[0].split()) < 3 and named[0][-1] not in ".!?":
+    is_name = len(named) == 1 and len(named[0].split()) < 3 and named[0][-1] not in ".!?"
+    if is_name and not table.sheet:  # among several, such a sheet is likely to hold notes
         return named[0]
     hint = " If its first line is no header, give --format text --lines." * (len(named) == 1)
-    raise CorpusError(
-        f"Say with --text-column which is the text of {path}. {_listed(header)}{hint}"
-    )
-
-
-def _listed(header: list[str]) -> str:
-    return f"Its columns are {', '.join(map(repr, header))}."
+    raise CorpusError(f"Say with --text-column which column is the text. {table.listed}{hint}")

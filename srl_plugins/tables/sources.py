@@ -1,96 +1,134 @@
 """Each kind of table file as a header and a stream of rows."""
 
+import io
 import json
-import logging
-import zipfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import dropwhile, islice
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
 from more_itertools import spy
 
 from srl_plugins.corpus import CorpusError
-from srl_plugins.corpus.decoding import text_lines
-from srl_plugins.tables.delimited import MOST_TITLE_ROWS, delimited_rows, has_name
+from srl_plugins.corpus.files import READ_ERRORS, open_file
+from srl_plugins.documents.extraction import OTHER_ENCODING
+from srl_plugins.tables.delimited import MAX_ROW_CHARACTERS, Line, delimited_table
+from srl_plugins.tables.formats import check_installed, is_packed_twice
+from srl_plugins.tables.header import Cells, Table, Unreadable
 
-logger = logging.getLogger(__name__)
-
-# A row is its cells by column, or the reason why it has none.
-Cells = dict[str, Any] | str
-Table = tuple[list[str], Iterator[Cells]]
+STANDARD_INPUT = Path("-")
 
 _ROWS_AT_A_TIME = 1024
 _SAMPLED_LINES = 100
 
 
-def delimited_table(
-    stream: IO[bytes], encoding: str | None, delimiter: str | None, names: Collection[str]
-) -> Table:
-    """The header is the first row with one of `names`, or else the first that is not empty."""
-    return _with_header(delimited_rows(text_lines(stream, encoding), delimiter, names), names)
+def name_of(path: Path) -> str:
+    """As messages and ids spell it."""
+    if path == STANDARD_INPUT:
+        return "stdin"
+    return path.as_posix().encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def excel_table(path: Path, sheet: str | None, names: Collection[str]) -> Table:
-    """A formula gives the value that the spreadsheet last showed."""
-    import openpyxl
+def opened(path: Path) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open_file(path)
 
+
+def open_tables(
+    path: Path,
+    format: str,
+    names: Collection[str],
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[Table]:
+    """A file's table, or a workbook's. A header has one of `names`, in lower case, if any row does.
+
+    Read each table before taking the next.
+    """
+    if format in ("excel", "parquet") and (is_packed_twice(path) or path == STANDARD_INPUT):
+        raise CorpusError("Excel and Parquet are read from a file that is not compressed again.")
+    if format == "excel":
+        from srl_plugins.tables._excel import excel_tables
+
+        yield from excel_tables(path, sheet, names)
+    elif format == "parquet":
+        yield _parquet_table(path)
+    else:
+        with opened(path) as stream:
+            lines = read_lines(stream, encoding)
+            if format == "jsonl":
+                yield _json_lines_table(lines)
+            else:
+                # Spreadsheets save commas and semicolons under any name.
+                yield delimited_table(lines, name_of(path), delimiter, names)
+
+
+def read_lines(stream: IO[bytes], encoding: str | None) -> Iterator[Line]:
+    """With their line ends. A bad byte becomes a lone surrogate, and costs only its own row."""
+    text = io.TextIOWrapper(stream, encoding or "utf-8-sig", "surrogateescape", newline="")
     try:
-        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError) as error:
-        raise CorpusError(f"{path} is no Excel workbook ({error}).") from None
-    if sheet is not None and sheet not in book.sheetnames:
-        raise CorpusError(f"{path} has no sheet {sheet!r}, only {', '.join(book.sheetnames)}.")
-    chosen = book.worksheets[0] if sheet is None else book[sheet]
-    chosen.reset_dimensions()  # some programs store wrong ones
+        while line := text.readline(MAX_ROW_CHARACTERS):
+            if len(line) == MAX_ROW_CHARACTERS:
+                yield Unreadable(f"A line passes the limit of {len(line):,} characters.")
+                return
+            yield line
+    except UnicodeError:
+        yield Unreadable(OTHER_ENCODING)
+    except READ_ERRORS as error:
+        yield Unreadable(f"The file is damaged, and cannot be read from here on ({error}).")
+    finally:
+        if not text.closed:
+            text.detach()  # it may be standard input
 
-    def rows() -> Iterator[Sequence[Any]]:
-        yield from chosen.iter_rows(values_only=True)
-        book.close()
 
-    return _with_header(rows(), names)
-
-
-def parquet_table(path: Path) -> Table:
+def _parquet_table(path: Path) -> Table:
+    check_installed("parquet")
     import pyarrow.parquet
 
+    errors = pyarrow.ArrowException, OSError, OverflowError, ValueError
     try:
         file = pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
-    except pyarrow.ArrowException as error:
-        raise CorpusError(f"{path} is no Parquet file ({error}).") from None
-    batches = file.iter_batches(_ROWS_AT_A_TIME)
-    return file.schema_arrow.names, (row for batch in batches for row in batch.to_pylist())
+    except errors as error:
+        raise CorpusError(f"It is damaged, or is no Parquet file ({error}).") from None
+
+    def cell(column: Any, index: int, name: str) -> Any:
+        try:
+            return column[index].as_py()
+        except errors as error:
+            return Unreadable(f"Its {name!r} cannot be read ({error}).")
+
+    def rows(columns: Collection[str]) -> Iterator[Cells]:
+        for group in range(file.num_row_groups):
+            left = file.metadata.row_group(group).num_rows
+            try:
+                for batch in file.iter_batches(_ROWS_AT_A_TIME, [group], list(columns)):
+                    cells = {name: batch[name] for name in columns}
+                    for index in range(len(batch)):
+                        yield {name: cell(cells[name], index, name) for name in columns}
+                    left -= len(batch)
+            except errors as error:
+                yield Unreadable(f"The file is damaged, and {left:,} rows are lost here ({error}).")
+                yield from ({} for _ in range(left - 1))  # later rows keep their numbers
+
+    return Table(file.schema_arrow.names, rows)
 
 
-def json_lines_table(stream: IO[bytes], encoding: str | None) -> Table:
+def _json_lines_table(lines: Iterable[Line]) -> Table:
     """Its columns are the keys of its first lines."""
-    rows = (_json_row(line) for line in text_lines(stream, encoding) if line.strip())
-    first, rows = spy(rows, _SAMPLED_LINES)  # type: ignore[assignment]
-    return list({key: None for row in first if isinstance(row, dict) for key in row}), rows
+    filled = (line for line in lines if isinstance(line, Unreadable) or line.strip())
+    first, rows = spy(map(_json_row, filled), _SAMPLED_LINES)
+    header = list({key: None for row in first if isinstance(row, dict) for key in row})
+    if not header and first and isinstance(first[0], Unreadable):
+        return Table.failed(first[0].cause)
+    return Table(header, lambda columns: rows)
 
 
-def _json_row(line: str) -> Cells:
+def _json_row(line: Line) -> Cells:
+    if isinstance(line, Unreadable):
+        return line
     try:
-        row = json.loads(line.removeprefix("\ufeff"))
+        row = json.loads(line.removeprefix("\ufeff"), parse_constant=lambda _: None)
     except (ValueError, RecursionError):
-        return "The line is not JSON."
-    return row if isinstance(row, dict) else "The line is not a JSON object."
-
-
-def _with_header(rows: Iterable[Sequence[Any]], names: Collection[str]) -> Table:
-    start, rows = spy(dropwhile(lambda row: not any(row), rows), MOST_TITLE_ROWS)
-    titles = next((place for place, row in enumerate(start) if has_name(row, names)), 0)
-    filled = [sum(cell not in (None, "") for cell in row) for row in start]
-    if titles and max(filled[:titles]) >= filled[titles]:  # that name was a cell of the data
-        titles = 0
-    if titles:
-        logger.warning("The header is taken to be the row %s.", list(start[titles]))
-    first = next(islice(rows, titles, None), ())
-    header = ["" if cell is None else str(cell).removeprefix("\ufeff").strip() for cell in first]
-
-    def cells(row: Sequence[Any]) -> Cells:
-        if any(cell not in (None, "") for cell in row[len(header) :]):
-            return f"It has {len(row)} cells, and the header {len(header)}. Quote the text."
-        return dict(zip(header, row, strict=False))
-
-    return header, map(cells, rows)
+        return Unreadable(OTHER_ENCODING if "\0" in line else "The line is not JSON.")
+    return row if isinstance(row, dict) else Unreadable("The line is not a JSON object.")

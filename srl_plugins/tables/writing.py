@@ -6,16 +6,20 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time
 from typing import IO, Any
 
 from more_itertools import chunked, ichunked
 
+from srl_plugins.tables.formats import check_installed
+from srl_plugins.tables.output_columns import ZonedTime
 from srl_plugins.tables.rows import COLUMNS, Row
 
 logger = logging.getLogger(__name__)
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+# A spreadsheet that expects another separator starts a cell after any of these, quoted or not.
+_FORMULA = re.compile(r"""(?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*+(?=[-=+@＝＋－＠])""")
+_NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*(e[-+]?\d+)?%?", re.IGNORECASE)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EXCEL_ROWS, _EXCEL_CHARACTERS, _EXCEL_DIGITS = 1_048_575, 32_767, 15
 _PARQUET_ROWS = 8192
@@ -32,6 +36,7 @@ def write_table(
 
     In Parquet, a column that is neither ours nor in `types` holds text.
     """
+    check_installed(format)
     cells = (list(map(row.get, columns)) for row in rows)
     if format == "excel":
         _write_excel(file, columns, cells)
@@ -53,21 +58,21 @@ def _write_delimited(
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     writer = csv.writer(text, delimiter=delimiter)
     writer.writerow(map(_not_a_formula, columns))
-    carried = [place for place, name in enumerate(columns) if name not in COLUMNS or name == "id"]
+    is_carried = [name not in COLUMNS or name == "id" for name in columns]
     for row in rows:
-        guarded = [
-            f"'{cell}" if type(cell) is str and cell.startswith(_FORMULA_STARTS) else cell
-            for cell in row
-        ]
-        for place in carried:
-            if isinstance(row[place], str) and _NEGATIVE_NUMBER.fullmatch(row[place]):
-                guarded[place] = row[place]
-        writer.writerow(guarded)
+        writer.writerow(map(_delimited_cell, row, is_carried))
     text.detach()
 
 
+def _delimited_cell(cell: Any, is_carried: bool) -> Any:
+    if cell is None or isinstance(cell, int | float):
+        return cell
+    text = _as_text(cell)
+    return text if is_carried and _NEGATIVE_NUMBER.fullmatch(text) else _not_a_formula(text)
+
+
 def _not_a_formula(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+    return _FORMULA.sub(r"\g<0>'", cell)
 
 
 def _write_excel(file: IO[bytes], columns: Sequence[str], rows: Iterable[list[Any]]) -> None:
@@ -79,7 +84,7 @@ def _write_excel(file: IO[bytes], columns: Sequence[str], rows: Iterable[list[An
 
     def as_cell(sheet: Any, value: Any) -> Any:
         is_exact = isinstance(value, int) and abs(value) < 10**_EXCEL_DIGITS
-        if value is None or is_exact or isinstance(value, float):
+        if value is None or is_exact or isinstance(value, float) or _is_excel_time(value):
             return value
         text = _NOT_IN_XML.sub(" ", _as_text(value))
         if len(text) > _EXCEL_CHARACTERS:
@@ -104,17 +109,34 @@ def _write_excel(file: IO[bytes], columns: Sequence[str], rows: Iterable[list[An
     book.save(file)
 
 
+def _is_excel_time(value: Any) -> bool:
+    """Excel knows no time zones, and no year before 1900."""
+    is_time = isinstance(value, date | time) and not getattr(value, "tzinfo", None)
+    return is_time and getattr(value, "year", 1900) >= 1900
+
+
 def _write_parquet(file: IO[bytes], types: Mapping[str, type], rows: Iterable[list[Any]]) -> None:
     import pyarrow.parquet
 
-    arrow = {int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_()}
-    schema = pyarrow.schema({name: arrow.get(own, pyarrow.string()) for name, own in types.items()})
+    arrow = {
+        int: pyarrow.int64(),
+        float: pyarrow.float64(),
+        bool: pyarrow.bool_(),
+        date: pyarrow.date32(),
+        time: pyarrow.time64("us"),
+        datetime: pyarrow.timestamp("us"),
+        ZonedTime: pyarrow.timestamp("us", "UTC"),
+    }
+
+    def converted(kind: type, cells: Iterable[Any]) -> Iterable[Any]:
+        if kind is datetime:
+            return [datetime.combine(c, time()) if type(c) is date else c for c in cells]
+        return cells if kind in arrow else [None if c is None else _as_text(c) for c in cells]
+
+    schema = pyarrow.schema({name: arrow.get(types[name], pyarrow.string()) for name in types})
     with pyarrow.parquet.ParquetWriter(file, schema) as writer:
-        for some in chunked(rows, _PARQUET_ROWS):
-            columns = (
-                cells if kind in arrow else [None if c is None else _as_text(c) for c in cells]
-                for kind, cells in zip(types.values(), zip(*some, strict=True), strict=True)
-            )
+        for chunk in chunked(rows, _PARQUET_ROWS):
+            columns = map(converted, types.values(), zip(*chunk, strict=True))
             writer.write_table(pyarrow.table(dict(zip(types, columns, strict=True)), schema))
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import math
 import os
 import subprocess
@@ -15,8 +16,10 @@ import psutil
 import pytest
 from allennlp.common.checks import ConfigurationError
 
+from srl_plugins.corpus.files import COMPRESSED_SUFFIXES, open_file
 from srl_plugins.integrations.bulk import BulkJob
 from tests.data import fixture
+from tests.document_files import in_each_format
 from tests.runs import allennlp
 
 SENTENCES = [" ".join(sentence.words) for sentence in fixture("dependency/train.conll09")]
@@ -225,6 +228,47 @@ def test_a_table_has_the_rows_of_srl_label(start, archive_of, tmp_path):
     pandas.testing.assert_frame_equal(
         *map(pandas.read_csv, (shard, tmp_path / "all.csv")), atol=1e-4
     )
+
+
+@pytest.mark.slow
+def test_documents_beside_data_give_the_rows_of_srl_label(start, archive_of, tmp_path, monkeypatch):
+    for suffix, content in in_each_format().items():
+        (tmp_path / f"in/a.{suffix}").write_bytes(content)
+    (tmp_path / "in/bad.pdf").write_bytes(b"%PDF-")
+    (tmp_path / "in/loop").symlink_to(".")
+    (tmp_path / "in/b.jsonl.xz").write_bytes(lzma.compress(b'{"id": "b", "text": "Birds sing."}'))
+    job = start(
+        "--workers", "1", "--table", "csv", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    log = job.communicate(timeout=900)[0].decode()
+    assert job.returncode == 0 and "in/bad.pdf: It is damaged" in log, log[-3000:]
+    monkeypatch.chdir(tmp_path)
+    allennlp("srl-label", "in", "--model", archive_of("mixture"), "--output-file", "all.csv")
+    found, due = (
+        pandas.concat(map(pandas.read_csv, tmp_path.glob(pattern)))
+        .sort_values("id", kind="stable")
+        .reset_index(drop=True)
+        for pattern in ("out/*.csv", "all.csv")
+    )
+    pandas.testing.assert_frame_equal(found, due, atol=1e-4, check_dtype=False)
+
+
+@pytest.mark.parametrize("suffix", COMPRESSED_SUFFIXES)
+def test_every_compression_is_read_and_a_damaged_file_is_named(suffix, tmp_path):
+    from pyarrow.fs import LocalFileSystem
+
+    from srl_plugins.integrations._ray_files import Lines
+
+    def rows():
+        source = object.__new__(Lines)  # its constructor would start Ray
+        with source._open_input_source(LocalFileSystem(), str(path)) as file:
+            return [row for table in source._read_stream(file, "a") for row in table.to_pylist()]
+
+    with open_file(path := tmp_path / f"a.jsonl{suffix}", "wb") as file:
+        file.write(b"\n{}\n")
+    assert rows() == [{"file": "a", "number": 2, "line": b"{}\n", "error": ""}]
+    path.write_bytes(path.read_bytes()[:-5])
+    assert "damaged" in rows()[-1]["error"]
 
 
 @pytest.mark.slow

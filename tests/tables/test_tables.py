@@ -18,7 +18,6 @@ from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.tables import Document, DocumentReader, RowMaker, write_table
 from srl_plugins.tables.journal import Journal
 from srl_plugins.tables.rows import COLUMNS
-from tests.runs import allennlp
 
 SALE = "The baker sold warm bread to a sailor."
 READERS = {
@@ -29,18 +28,6 @@ READERS = {
     "parquet": pandas.read_parquet,
     "jsonl": lambda path: pandas.read_json(path, lines=True),
 }
-
-
-@pytest.fixture(scope="module")
-def srl(archive_of):
-    return srl_plugins.load(archive_of("span_framed"), cuda_device=-1)
-
-
-@pytest.fixture
-def label(archive_of, tmp_path, monkeypatch):
-    archive = archive_of("span_framed")
-    monkeypatch.chdir(tmp_path)
-    return lambda *arguments: allennlp("srl-label", "--model", archive, *arguments)
 
 
 def test_a_row(srl):

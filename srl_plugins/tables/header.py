@@ -1,0 +1,115 @@
+"""What every kind of table is read as, and how its header is found among its first rows."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from more_itertools import spy
+
+from srl_plugins.corpus import CorpusError
+
+# An export may have a title, notes and blank rows above its header.
+MOST_TITLE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands for a row or a cell that has no value."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A cell that shares the value of the one above it."""
+
+    value: Any
+
+
+Record = Sequence[Any] | Unreadable
+# A row's cells by column. A blank row has none.
+Cells = dict[str, Any] | Unreadable
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` takes the columns that will be used. `sheet` is named if its workbook has several."""
+
+    header: list[str]
+    rows: Callable[[Collection[str]], Iterator[Cells]]
+    sheet: str | None = None
+    error: str | None = None
+    has_titles: bool = False
+
+    @classmethod
+    def failed(cls, error: str, sheet: str | None = None) -> "Table":
+        return cls([], lambda columns: iter(()), sheet, error)
+
+    def column(self, name: str) -> str:
+        """The one column with that name, in this case or else in any."""
+        found = [column for column in self.header if column == name]
+        found = found or [column for column in self.header if column.lower() == name.lower()]
+        if len(found) != 1:
+            raise CorpusError(f"It has {len(found) or 'no'} columns named {name!r}. {self.listed}")
+        return found[0]
+
+    def usual_columns(self, names: Collection[str]) -> list[str]:
+        return list(dict.fromkeys(column for column in self.header if column.lower() in names))
+
+    @property
+    def listed(self) -> str:
+        return f"Its columns are {', '.join(map(repr, self.header))}."
+
+
+def with_header(
+    records: Iterable[Record], names: Collection[str], sheet: str | None = None
+) -> Table:
+    """A table whose header is the row that `header_index` finds."""
+    start, rest = spy(records, MOST_TITLE_ROWS)
+    index = header_index(start, names)
+    first = next(islice(rest, index, None), ())
+    if isinstance(first, Unreadable):
+        return Table.failed(first.cause, sheet)
+    header = list(map(_name, first))
+
+    def cells(record: Record) -> Cells:
+        if isinstance(record, Unreadable):
+            return record
+        # Files that were joined repeat their header.
+        is_header = len(header) > 1 and all(map(str.__eq__, map(_name, record), header))
+        if not filled(record) or (is_header and len(record) >= len(header)):
+            return {}
+        return dict(zip(header, record, strict=False))
+
+    has_titles = any(isinstance(row, Unreadable) or filled(row) for row in start[:index])
+    return Table(header * any(header), lambda columns: map(cells, rest), sheet, None, has_titles)
+
+
+def header_index(start: Sequence[Record], names: Collection[str]) -> int:
+    """The first row with one of `names`, in lower case; or else the first that is not blank.
+
+    A name below a row that is as wide as its own is taken for a cell of data.
+    """
+    rows = [row if isinstance(row, Sequence) else [row] for row in start]
+    first = next((index for index, row in enumerate(rows) if filled(row)), 0)
+    named = next((index for index, row in enumerate(rows) if has_name(row, names)), first)
+    if named == first or max(map(filled, rows[:named])) < filled(rows[named]):
+        return named
+    # Notes as wide as the table are told from data by a blank row, or by a second usual name.
+    return named if not filled(rows[named - 1]) or has_name(rows[named], ["id"]) else first
+
+
+def has_name(row: Sequence[Any], names: Collection[str]) -> bool:
+    return any(_name(cell).lower() in names for cell in row)
+
+
+def filled(row: Sequence[Any]) -> int:
+    return sum(
+        cell is not None and (not isinstance(cell, str) or bool(cell.strip())) for cell in row
+    )
+
+
+def _name(cell: Any) -> str:
+    value = cell.value if isinstance(cell, Merged) else cell
+    return "" if value is None else str(value).removeprefix("\ufeff").strip()

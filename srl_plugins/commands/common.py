@@ -139,17 +139,22 @@ def show(
     print(json.dumps(result) if args.json else render_tables(tables(result), args.table).rstrip())
 
 
-def read(location: str, encoding: str | None, needs_words: bool = False) -> list[Sentence]:
+def read(
+    location: str,
+    encoding: str | None,
+    needs_words: bool = False,
+    expected_format: str | None = None,
+) -> list[Sentence]:
     """A file, folder, glob or address, or one of `read_location`'s objects as JSON."""
     with collector_paused(keep=True):
         if location.startswith("{") and not Path(location).exists():
             try:
-                return list(read_location(json.loads(location), encoding))
+                return list(read_location(json.loads(location), encoding, expected_format))
             except json.JSONDecodeError as error:
                 raise CorpusError(f"{location} is neither a file nor JSON ({error}).") from None
         if needs_words:
-            return list(read_location(location, encoding))
-        return list(read_corpus(local_path(location), encoding or "utf-8"))
+            return list(read_location(location, encoding, expected_format))
+        return list(read_corpus(local_path(location), encoding or "utf-8", expected_format))
 
 
 def named(arguments: Sequence[str]) -> dict[str, str]:

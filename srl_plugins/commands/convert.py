@@ -41,7 +41,7 @@ class Convert(common.SrlCommand):
         if target is None:
             raise CorpusError(f"Say with --to which format {args.output} is to have.")
         check_output(args.output, [args.input, args.trees])
-        sentences = common.read(args.input, args.encoding, needs_words=target != "props")
+        sentences = common.read(args.input, args.encoding, target != "props", target)
         trees = common.read(args.trees, args.encoding) if args.trees else None
         losses = convert(sentences, args.output, target, trees)
         result = {"output": str(args.output), "format": target, "sentences": len(sentences)}

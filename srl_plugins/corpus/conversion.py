@@ -10,7 +10,7 @@ from srl_plugins.corpus.formats.detection import DEPENDENCY_FORMATS, FORMATS, wr
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Tree
 
 TARGETS = (
-    *DEPENDENCY_FORMATS,
+    *("conll2009", "universal_propositions", "universal_propositions_flagged"),
     *("conll2005", "words_props", "props", "conll2012", "propbank_conll", "jsonlines"),
 )
 

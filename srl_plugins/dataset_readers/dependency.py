@@ -43,6 +43,6 @@ class Conll2009Reader(DependencyReader):
 
 @DatasetReader.register("srl_universal_propositions")
 class UniversalPropositionsReader(DependencyReader):
-    """Universal Propositions 1.0, in either layout. Sentences without SRL columns are left out."""
+    """Universal Propositions 1.0 and 2.0. Sentences without SRL columns are left out."""
 
     own_format = universal_propositions.ENGLISH.NAME

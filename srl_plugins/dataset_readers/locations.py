@@ -44,7 +44,8 @@ def read_location(
     """The sentences at a location, which is one of these or a list of them:
 
     - a file, folder, glob or address;
-    - `{"props": ..., "words": ..., "senses": ...}`, of which the last two are optional;
+    - `{"props": ..., "words": ..., "senses": ...}`, of which the last two are optional. `words`
+      may be a treebank, as Universal Propositions 2.0 needs;
     - `{"propositions": ..., "treebank": ..., "split": ..., "encoding": ...}`: raw Chinese PropBank;
     - `{"path": ..., "encoding": ...}`: any of these, in an encoding of its own.
 

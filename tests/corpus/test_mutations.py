@@ -15,7 +15,13 @@ from tests.data import FIXTURES
 
 CORPORA = sorted(
     str(path.relative_to(FIXTURES))
-    for pattern in ("dependency/[cd]*", "span/dev.*", "treebanks/*dev*", "archives/lisa.jsonl")
+    for pattern in (
+        "dependency/[cd]*",
+        "span/dev.*",
+        "treebanks/*dev*",
+        "published/*",
+        "archives/lisa.jsonl",
+    )
     for path in FIXTURES.glob(pattern)
 )
 PIECES = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from srl_plugins.corpus.files import Block, CorpusError
-from srl_plugins.corpus.formats.columns import Table
+from srl_plugins.corpus.formats.columns import EMPTY, UNSET, Table
 from srl_plugins.corpus.roles import Spelling, are_short, long_role
 from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source
 from srl_plugins.lexicon.rolesets import split_roleset
@@ -57,9 +57,17 @@ def read_pieces(table: Table, column: int) -> list[Argument]:
 
 
 def roleset_of(lemma: str, sense: str) -> str | None:
-    """`XX` is the corpora's mark for a sense that was not decided."""
-    unknown = sense in (NO_TARGET, "_", "XX") or is_bracket_cell(sense)
-    return None if unknown else f"{lemma}.{sense}"
+    """`XX` is the corpora's mark for a sense that was not decided.
+
+    Annotation tools may leave the lemma empty, and put the whole roleset in the sense's column.
+    """
+    if sense in (*EMPTY, UNSET, "XX") or sense.endswith(".XX") or is_bracket_cell(sense):
+        return None
+    if re.fullmatch(r".*[^\W\d].*\..+", sense):
+        return sense
+    if lemma == NO_TARGET:
+        return None if sense.isdigit() else sense
+    return f"{lemma}.{sense}"
 
 
 def bracket_source(format_name: str, block: Block) -> Source:

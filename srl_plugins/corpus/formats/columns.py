@@ -11,6 +11,7 @@ from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Source, Tree
 
 EMPTY = ("_", "-", "")
 UNKNOWN_RELATION = "_"
+UNSET = "null"  # what WebAnno and INCEpTION write for a predicate without a sense
 
 _MEND_ROW = "; add the missing cells or remove the extra ones"
 
@@ -98,7 +99,8 @@ class Table:
                 if role not in EMPTY
             )
             (roleset,) = self.rows[predicate][roleset_column : roleset_column + 1] or [""]
-            frames.append(Frame.of_pieces(predicate, pieces, None if roleset in EMPTY else roleset))
+            known = roleset not in (*EMPTY, UNSET)
+            frames.append(Frame.of_pieces(predicate, pieces, roleset if known else None))
         return tuple(frames)
 
     def source(self, format_name: str, first_role_column: int) -> Source:

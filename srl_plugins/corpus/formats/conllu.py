@@ -60,6 +60,6 @@ def render(sentence: Sentence, spell: Spelling | None = None) -> str:
 
 def comment(sentence: Sentence, key: str) -> str | None:
     """The value of a sentence's `# key = value` line."""
-    prefix = f"# {key} = "
     lines = sentence.source.lines if sentence.source else ()
-    return next((line.removeprefix(prefix) for line in lines if line.startswith(prefix)), None)
+    matches = (re.match(rf"#\s*{key}\s*=\s*(.*)", line) for line in lines)
+    return next((match[1] for match in matches if match), None)

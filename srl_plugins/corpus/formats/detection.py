@@ -21,8 +21,11 @@ from srl_plugins.corpus.formats import (
     gold_conll,
     json_lines,
     other_systems,
+    pbsense,
     predictions,
+    propbank_br,
     universal_propositions,
+    universal_propositions_2,
 )
 from srl_plugins.corpus.roles import Spelling, long_role, short_role
 from srl_plugins.corpus.sentence import Sentence
@@ -51,9 +54,12 @@ _FORMATS: tuple[Format, ...] = (
     conllu,
     universal_propositions.ENGLISH,
     universal_propositions.OTHER_LANGUAGES,
+    *universal_propositions_2.LAYOUTS.values(),
+    pbsense,
     gold_conll.CONLL2012,
     gold_conll.PROPBANK,
     *conll2005.LAYOUTS,
+    propbank_br,
     predictions,
     json_lines,
     annotations,
@@ -64,11 +70,15 @@ DEPENDENCY_FORMATS = (
     conll2009.NAME,
     universal_propositions.ENGLISH.NAME,
     universal_propositions.OTHER_LANGUAGES.NAME,
+    universal_propositions_2.HEADS.NAME,
+    pbsense.NAME,
 )
 SPAN_FORMATS = (
     *conll2005.NAMES,
     gold_conll.CONLL2012.NAME,
     gold_conll.PROPBANK.NAME,
+    propbank_br.NAME,
+    universal_propositions_2.SPANS.NAME,
     json_lines.NAME,
     annotations.NAME,
     *other_systems.NAMES,
@@ -76,6 +86,7 @@ SPAN_FORMATS = (
 TREE_FORMATS = (conllu.NAME, *DEPENDENCY_FORMATS)
 
 _SAMPLED_BLOCKS = 100
+_MASKED_WORD = "[WORD]"
 
 
 def detect_format(path: StrPath, encoding: str = "utf-8") -> str:
@@ -102,18 +113,40 @@ def read_corpus(
     """The sentences of a file, folder or glob, each file in the format that its content has.
 
     A file that looks like no format is read as `expected_format`, so that the error names a line.
+    Of a file with both heads and spans, the heads are read unless that format is one of spans.
     """
     for path in corpus_files(location):
-        blocks = list(read_blocks(path, encoding))
-        format = _best_format(path, blocks, expected_format)
-        for block in blocks:
-            yield from format.parse(block)
+        yield from map(with_words_checked, parse_file(path, encoding, expected_format))
+
+
+def parse_file(path: StrPath, encoding: str, expected_format: str | None) -> Iterator[Sentence]:
+    """As `read_corpus`, but the sentences may still need their words from another file."""
+    blocks = list(read_blocks(path, encoding))
+    format = _best_format(path, blocks, expected_format)
+    for block in blocks:
+        yield from format.parse(block)
+
+
+def with_words_checked(sentence: Sentence) -> Sentence:
+    """Refuses a sentence whose publisher has left out or masked its words."""
+    if sentence.words[:1] == ("_",) and universal_propositions_2.is_stand_off(sentence):
+        raise CorpusError(
+            f"{sentence.source}: Universal Propositions 2.0 holds no words, and needs those of its "
+            'UD treebank. Give {"props": "FILE.conllup", "words": "TREEBANK.conllu"} as the path.'
+        )
+    if sentence.words[:1] == (_MASKED_WORD,) and len(set(sentence.words)) == 1:
+        raise CorpusError(
+            f"{sentence.source}: the words are masked as {_MASKED_WORD}. Fill them in from the "
+            "treebank with the corpus's own script, which writes .gold_conll files. "
+            "'allennlp srl-prepare ewt data/ewt' does so for the English Web Treebank."
+        )
+    return sentence
 
 
 def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str) -> None:
     """Writes UTF-8, compressed if the name says so. A failure leaves an existing file whole."""
     sentences = list(sentences)
-    spell = _own_spelling(sentences, format_name)
+    spell = _source_spelling(sentences, format_name)
     text = "".join(FORMATS[format_name].render(sentence, spell) for sentence in sentences)
     if format_name == gold_conll.CONLL2012.NAME:
         text = gold_conll.with_documents_closed(text)
@@ -121,7 +154,7 @@ def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str)
         file.write(text.encode("utf-8"))
 
 
-def _own_spelling(sentences: Sequence[Sentence], format_name: str) -> Spelling | None:
+def _source_spelling(sentences: Sequence[Sentence], format_name: str) -> Spelling | None:
     """The official scorers compare labels as strings, so a corpus keeps its spelling."""
     alike = conll2005.NAMES if format_name in conll2005.NAMES else (format_name,)
     for source in (sentence.source for sentence in sentences):
@@ -137,6 +170,10 @@ def _best_format(path: StrPath, blocks: Sequence[Block], expected_format: str | 
     sample = blocks[:: 1 + len(blocks) // _SAMPLED_BLOCKS]
     votes = {name: sum(map(format.fitting_lines, sample)) for name, format in FORMATS.items()}
     best = max(votes, key=votes.__getitem__)
+    if best == conllu.NAME and any(map(pbsense.has_predicate, blocks)):  # too few for the sample
+        best = pbsense.NAME
+    if best == universal_propositions_2.HEADS.NAME and expected_format in SPAN_FORMATS:
+        best = universal_propositions_2.SPANS.NAME
     if votes[best]:
         return FORMATS[best]
     if expected_format:

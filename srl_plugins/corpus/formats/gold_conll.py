@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from srl_plugins.corpus.files import Block
 from srl_plugins.corpus.formats import brackets
 from srl_plugins.corpus.formats.brackets import NO_TARGET, is_bracket_cell, split_row
-from srl_plugins.corpus.formats.columns import Table
+from srl_plugins.corpus.formats.columns import UNSET, Table
 from srl_plugins.corpus.roles import Spelling, long_role
 from srl_plugins.corpus.sentence import Frame, Sentence
 from srl_plugins.lexicon.rolesets import split_roleset
@@ -68,11 +68,13 @@ class Layout:
         for column, predicate in enumerate(predicates, start=self._first):
             row = table.rows[predicate]
             lemma, sense = row[LEMMA], row[SENSE]
-            roleset = brackets.roleset_of(lemma, sense)
-            if self.whole_rolesets:
-                lemma, roleset = split_roleset(sense)[0], None if sense.endswith(".XX") else sense
+            roleset = brackets.roleset_of(NO_TARGET if self.whole_rolesets else lemma, sense)
+            if self.whole_rolesets and sense != UNSET:
+                lemma = split_roleset(sense)[0]
             pieces = brackets.read_pieces(table, column)
-            frames.append(Frame.of_pieces(predicate, pieces, roleset, lemma))
+            frames.append(
+                Frame.of_pieces(predicate, pieces, roleset, None if lemma == NO_TARGET else lemma)
+            )
         source = brackets.bracket_source(self.NAME, block)
         return [Sentence(table.column(WORD), tuple(frames), labelled=True, source=source)]
 

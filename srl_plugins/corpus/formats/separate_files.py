@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from srl_plugins.corpus.files import Block, CorpusError, StrPath, corpus_files, read_blocks
-from srl_plugins.corpus.formats import conll2005
+from srl_plugins.corpus.formats import conll2005, conllu, universal_propositions_2
 from srl_plugins.corpus.formats.brackets import roleset_of, split_row
-from srl_plugins.corpus.formats.detection import read_corpus
+from srl_plugins.corpus.formats.detection import parse_file, with_words_checked
 from srl_plugins.corpus.sentence import Sentence
 
 
@@ -21,26 +21,41 @@ def read_layers(
     """The sentences of `props`, in any format, with the other layers put in.
 
     A file of props alone takes its words and senses from the files named like it, unless they are
-    given: for `train.02.props`, `train.02.words`, in the same folder or in `../words`.
+    given: for `train.02.props`, `train.02.words`, in the same folder or in `../words`. `words`
+    has a word a line, or is a treebank.
     """
     sentences: list[Sentence] = []
     for path in corpus_files(props):
-        own = list(read_corpus(path, encoding, expected_format))
-        if words is None and own and own[0].source and own[0].source.format == conll2005.PROPS.NAME:
-            own = _with_words(own, _words_beside(path), encoding)
+        part = list(parse_file(path, encoding, expected_format))
+        source = part[0].source if part else None
+        if words is None and source and source.format == conll2005.PROPS.NAME:
+            part = _with_words(part, _words_beside(path), encoding)
             if senses is None and (beside := _beside(path, "senses")):
-                own = _with_senses(own, beside, encoding)
-        sentences += own
+                part = _with_senses(part, beside, encoding)
+        if words is None:
+            _check_words(part, path)
+        sentences += part
     if words is not None:
         sentences = _with_words(sentences, words, encoding)
+        _check_words(sentences, words)
     if senses is not None:
         sentences = _with_senses(sentences, senses, encoding)
     return iter(sentences)
 
 
+def _check_words(sentences: Sequence[Sentence], location: StrPath) -> None:
+    """Treebanks whose text is licensed apart have `_` for every word, which real text may hold."""
+    blank = [set(with_words_checked(s).words) == {conll2005.UNKNOWN_WORD} for s in sentences]
+    if 2 * sum(blank) > len(blank):
+        raise CorpusError(
+            f"{location}: the words are masked as {conll2005.UNKNOWN_WORD}. Fill them in from the "
+            "corpus's text, as its instructions say."
+        )
+
+
 def layers_beside(path: Path) -> list[Path]:
     """The files that reading a file of props may read too."""
-    return [own for layer in ("words", "sem-synt", "senses") if (own := _beside(path, layer))]
+    return [found for layer in ("words", "sem-synt", "senses") if (found := _beside(path, layer))]
 
 
 def _beside(path: Path, layer: str) -> Path | None:
@@ -66,10 +81,24 @@ def _blocks(location: StrPath, encoding: str) -> list[Block]:
 
 
 def _with_words(sentences: Sequence[Sentence], location: StrPath, encoding: str) -> list[Sentence]:
-    return [
-        replace(sentence, words=tuple(split_row(line)[0] for line in block.lines))
-        for sentence, block in _aligned(sentences, _blocks(location, encoding), location)
-    ]
+    blocks = _blocks(location, encoding)
+    if sentences and universal_propositions_2.is_stand_off(sentences[0]):
+        return list(universal_propositions_2.merged(sentences, _trees(blocks)))
+    if any(map(_is_tree, blocks[:2])):  # the first may hold only comments
+        trees = ((tree.source, tree.words) for tree in _trees(blocks))
+        blocks = [Block(source.path, source.line, words) for source, words in trees if source]
+    else:
+        blocks = [replace(b, lines=tuple(split_row(line)[0] for line in b.lines)) for b in blocks]
+    pairs = _aligned(sentences, blocks, location)
+    return [replace(sentence, words=block.lines) for sentence, block in pairs]
+
+
+def _is_tree(block: Block) -> bool:
+    return conllu.fitting_lines(block) == len(conllu.word_table(block).rows) > 0
+
+
+def _trees(blocks: Sequence[Block]) -> list[Sentence]:
+    return [tree for block in blocks for tree in conllu.parse(block)]
 
 
 def _with_senses(sentences: Sequence[Sentence], location: StrPath, encoding: str) -> list[Sentence]:

@@ -11,7 +11,10 @@ from srl_plugins.corpus.formats import (
     conll2009,
     conllu,
     gold_conll,
+    pbsense,
+    propbank_br,
     universal_propositions,
+    universal_propositions_2,
 )
 from srl_plugins.corpus.formats.brackets import split_row
 from srl_plugins.corpus.formats.columns import EMPTY, split_cells
@@ -20,7 +23,12 @@ from srl_plugins.corpus.sentence import Argument, Sentence, Source
 _NO_TAG = (*EMPTY, "*", "XX")
 _WORD_CLASS = re.compile(r"(?P<verb>V|AUX)|(?P<noun>N(?!UM|FP)|PROPN)|(?P<adjective>JJ|ADJ)", re.I)
 _GOLD_CONLL = (gold_conll.CONLL2012.NAME, gold_conll.PROPBANK.NAME)
-_UNIVERSAL = (universal_propositions.ENGLISH.NAME, universal_propositions.OTHER_LANGUAGES.NAME)
+_UNIVERSAL = (
+    universal_propositions.ENGLISH.NAME,
+    universal_propositions.OTHER_LANGUAGES.NAME,
+    *universal_propositions_2.LAYOUTS,
+    pbsense.NAME,
+)
 _CONLL2005 = tuple(layout.NAME for layout in conll2005.LAYOUTS if layout.target_column > 1)
 # Of two columns, the first that is filled counts.
 _TAG_COLUMNS = {
@@ -28,10 +36,12 @@ _TAG_COLUMNS = {
     **dict.fromkeys(_UNIVERSAL, slice(3, 5)),
     **dict.fromkeys(_GOLD_CONLL, slice(gold_conll.POS, gold_conll.POS + 1)),
     **dict.fromkeys(_CONLL2005, slice(1, 2)),
+    propbank_br.NAME: slice(propbank_br.POS, propbank_br.POS + 1),
 }
 _PARSE_COLUMN = {
     **dict.fromkeys(_GOLD_CONLL, gold_conll.PARSE_BIT),
     **dict.fromkeys((conll2005.FULL.NAME, "conll2005_4"), 2),
+    propbank_br.NAME: propbank_br.PARSE_BIT,
 }
 _ROOTS = ("S1", "TOP", "ROOT")
 
@@ -48,13 +58,13 @@ def tags(sentence: Sentence) -> list[str | None]:
     if source is None or source.format not in _TAG_COLUMNS:
         return list(sentence.tags)
     cells = (row[_TAG_COLUMNS[source.format]] for row in _rows(source))
-    return [next((tag for tag in own if tag not in _NO_TAG), None) for own in cells]
+    return [next((tag for tag in pair if tag not in _NO_TAG), None) for pair in cells]
 
 
 def lemmas(sentence: Sentence) -> list[str | None]:
     """Each word's lemma. The list is empty unless the format has one for every word."""
     source = sentence.source
-    if source is None or source.format not in (conll2009.NAME, *_UNIVERSAL):
+    if source is None or source.format not in (conll2009.NAME, propbank_br.NAME, *_UNIVERSAL):
         return []
     return [None if row[2] in EMPTY else row[2] for row in _rows(source)]
 

@@ -8,31 +8,35 @@ from pathlib import Path
 from allennlp.common import Tqdm
 
 from srl_plugins.corpus import CorpusError, Sentence, write_corpus
-from srl_plugins.corpus.files import corpus_files, split_blocks
+from srl_plugins.corpus.files import split_blocks
 from srl_plugins.corpus.formats import conll2005, conllu, gold_conll
 from srl_plugins.corpus.formats.brackets import as_cell, split_row
 from srl_plugins.corpus.sentence import Source
-from srl_plugins.dataset_readers.locations import local_path
 from srl_plugins.preparation.gum import gum_documents
-from srl_plugins.preparation.sources import find_texts, texts_in_tar
+from srl_plugins.preparation.sources import Release
 
 SPLITS = ("train", "dev", "test")
-_UD_ADDRESS = (
+TREEBANK = Release(
     "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/"
-    "d66085c1146283328dd503e6cc8da64d72149131/en_ewt-ud-{}.conllu"
+    "d66085c1146283328dd503e6cc8da64d72149131/en_ewt-ud-{}.conllu",
+    r"en_ewt-ud-(train|dev|test)\.conllu",
+    "705a541a4e621e817f5a0aca6ae7276d9c5d830c3e0e55e6e4c4af3535213781",
+    SPLITS,
 )
-_GUM_ADDRESS = (
-    "https://raw.githubusercontent.com/amir-zeldes/gum/"
-    "449342affd5ae843c659082b38391a7ed59337ea/dep/stanford/{}.conll10"
-)
-_SKELETONS_ADDRESS = (
+SKELETONS = Release(
     "https://github.com/propbank/propbank-release/archive/"
-    "4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz"
+    "4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz",
+    r"ewt/(\w+/\d+/[^/]+)\.xml\.gold_skel",
+    "b28e45115ad4c861d98069b2e3b23f6229ae35f33fe86acd7ddb3c7f9d3cc1d2",
 )
-_UD_FILE = r"en_ewt-ud-(train|dev|test)\.conllu"
-_GUM_FILE = r"stanford/(GUM_\w+)\.conll10"
-_SKELETON_FILE = r"ewt/(\w+/\d+/[^/]+)\.xml\.gold_skel"
-_GUM_DOCUMENTS = [document for split in SPLITS for document in gum_documents(split)]
+GUM = Release(
+    "https://raw.githubusercontent.com/amir-zeldes/gum/"
+    "449342affd5ae843c659082b38391a7ed59337ea/dep/stanford/{}.conll10",
+    r"stanford/(GUM_\w+)\.conll10",
+    "cad54a7dcdd469d4cd8fdf3acf5d4f4c6dad20e5c0ef4025be72c7aa637affbf",
+    [document for split in SPLITS for document in gum_documents(split)],
+)
+_RELEASES = TREEBANK, SKELETONS, GUM
 
 
 @dataclass(frozen=True)
@@ -45,30 +49,22 @@ class Sources:
 
     @classmethod
     def fetch(cls) -> "Sources":
-        def texts(address: str, names: Sequence[str]) -> dict[str, str]:
-            paths = {
-                name: local_path(address.format(name)) for name in Tqdm.tqdm(names, "Fetching")
-            }
-            return {name: Path(path).read_text(encoding="utf-8") for name, path in paths.items()}
-
-        skeletons = texts_in_tar(Path(local_path(_SKELETONS_ADDRESS)), _SKELETON_FILE)
-        return cls(texts(_UD_ADDRESS, SPLITS), skeletons, texts(_GUM_ADDRESS, _GUM_DOCUMENTS))
+        return cls.find(())
 
     @classmethod
     def find(cls, locations: Sequence[Path]) -> "Sources":
-        paths = [path for location in locations for path in corpus_files(location)]
-        found = cls(*(find_texts(paths, name) for name in (_UD_FILE, _SKELETON_FILE, _GUM_FILE)))
-        missing = [
-            *(_UD_ADDRESS.format(split) for split in SPLITS if split not in found.treebank),
-            *([] if found.skeletons else [_SKELETONS_ADDRESS]),
-            *(_GUM_ADDRESS.format(name) for name in _GUM_DOCUMENTS if name not in found.gum),
-        ]
+        """Among local copies. Without any, they are fetched."""
+        found = [release.files(locations) for release in _RELEASES]
+        missing = []
+        for release, files in zip(_RELEASES, found, strict=True):
+            missing += [release.address.format(name) for name in release.names if name not in files]
+            missing += [] if files or release.names else [release.address]
         if missing:
             raise CorpusError(
                 f"The local copies lack {len(missing)} of the sources; the first is {missing[0]}. "
                 "Keep the sources' file names, and GUM's files in a folder named stanford."
             )
-        return found
+        return cls(*({name: file.text() for name, file in files.items()} for files in found))
 
 
 def prepare_ewt(sources: Sources, folder: Path) -> Iterator[tuple[Path, list[Sentence]]]:

@@ -7,15 +7,16 @@ from pathlib import Path
 from statistics import fmean
 
 from srl_plugins.corpus import CorpusError, Frame, Sentence, read_corpus, write_corpus
-from srl_plugins.corpus.files import corpus_files
 from srl_plugins.corpus.formats import annotations
-from srl_plugins.dataset_readers.locations import local_path
 from srl_plugins.preparation.ewt import SPLITS
-from srl_plugins.preparation.sources import find_texts, texts_in_tar
+from srl_plugins.preparation.sources import Release
 
-ADDRESS = "http://decomp.io/projects/factuality/factuality_eng_udewt.tar.gz"
+RELEASE = Release(
+    "http://decomp.io/projects/factuality/factuality_eng_udewt.tar.gz",
+    r"(it-happened_eng_ud1\.2_07092017)\.tsv",
+    "78783d2c8c58b2872e078a561e9a475d52e1781f09038de310d490ee990d899c",
+)
 
-_ANSWERS_FILE = r"(it-happened_eng_ud1\.2_07092017)\.tsv"
 _FULL_CONFIDENCE = 4
 
 # By split and sentence, then by word, both counted from 0.
@@ -47,14 +48,9 @@ def prepare_factuality(
 
 
 def _answers(sources: Sequence[Path]) -> str:
-    if sources:
-        paths = [path for source in sources for path in corpus_files(source)]
-        texts = find_texts(paths, _ANSWERS_FILE)
-    else:
-        texts = texts_in_tar(Path(local_path(ADDRESS)), _ANSWERS_FILE)
-    if not texts:
-        raise CorpusError(f"The local copies hold no ratings. They are at {ADDRESS}.")
-    return next(iter(texts.values()))
+    for file in RELEASE.files(sources).values():
+        return file.text()
+    raise CorpusError(f"The local copies hold no ratings. They are at {RELEASE.address}.")
 
 
 def _ratings(answers: str) -> Ratings:

@@ -10,6 +10,7 @@ from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.editing import edited
 from srl_plugins.corpus.sentence import verb_pieces
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon, fitting
+from srl_plugins.preparation.example_offsets import has_no_offsets, with_offsets
 from srl_plugins.text.conventions import PENN_BRACKETS, STRAIGHT_QUOTES
 
 _SPELLINGS = {penn: plain for plain, penn in PENN_BRACKETS.items()} | {
@@ -27,11 +28,12 @@ _RENAMED_ROLES = {"ARGM-PNC": "ARGM-PRP"}
 def example_sentences(
     roleset: str, examples: Iterable[Element], lexicon: FrameLexicon
 ) -> Iterator[Sentence]:
-    """Spelt as the open corpus is. One whose offsets disagree with its text is left out."""
+    """Spelt as the open corpus is. One whose arguments disagree with its text is left out."""
     for example in examples:
-        words = (example.findtext("text") or "").split()
         try:
-            frame = _frame(roleset, example, words, lexicon)
+            placed = with_offsets(example) if has_no_offsets(example) else example
+            words = (placed.findtext("text") or "").split()
+            frame = _frame(roleset, placed, words, lexicon)
         except (ValueError, LookupError):
             continue
         spelt = tuple(_SPELLINGS.get(word, word).translate(STRAIGHT_QUOTES) for word in words)
@@ -63,11 +65,11 @@ def _predicate_words(
     roleset: str, words: Sequence[str], positions: Sequence[int], lexicon: FrameLexicon
 ) -> list[int]:
     """The word that evokes the roleset, then its particles. A `<rel>` may hold auxiliaries too."""
-    for position in sorted(positions, key=lambda own: words[own - 1 : own] != ["-"]):
+    for position in sorted(positions, key=lambda at: words[at - 1 : at] != ["-"]):
         plain = fitting(lexicon.entries(words[position]), words, position)
         for candidate in (*lexicon.compounds(words, position), *plain):
             if candidate.roleset == roleset:
-                return [position, *(own for own in candidate.companions if own in positions)]
+                return [position, *(at for at in candidate.companions if at in positions)]
     (position,) = positions
     return [position]
 

@@ -1,24 +1,27 @@
 """PropBank's English frame files, and a corpus of their examples."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from allennlp.common import Tqdm
 
 from srl_plugins.corpus import CorpusError, Sentence, write_corpus
-from srl_plugins.corpus.files import corpus_files
 from srl_plugins.corpus.formats import annotations
-from srl_plugins.corpus.formats.frame_files import read_frame_files
+from srl_plugins.corpus.formats.frame_files import parse_frame_file, read_frame_files
 from srl_plugins.corpus.overlap import HeldOutText
-from srl_plugins.dataset_readers.locations import local_path
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.preparation.frame_examples import example_sentences
-from srl_plugins.preparation.sources import find_texts, texts_in_tar
+from srl_plugins.preparation.sources import Release, SourceFile
 
-ADDRESS = "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.4.0.tar.gz"
+RELEASE = Release(
+    "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.4.0.tar.gz",
+    r"frames/([^/\\:]+)\.xml",
+    "51fdea19409d832738e8cd32119c3c4e27d24fb80b8103eec9f7755450f5ef77",
+)
 EXAMPLES_FILE = "examples.jsonl"
 
-_FRAME_FILE = r"frames/([^/\\:]+)\.xml"
+logger = logging.getLogger(__name__)
 
 
 def prepare_frames(
@@ -26,17 +29,18 @@ def prepare_frames(
 ) -> tuple[int, list[Sentence]]:
     """Writes the files and `EXAMPLES_FILE`, and returns the number of rolesets and the examples.
 
-    Without local `sources` the release is fetched. Examples with `held_out` text are left out.
+    Without local `sources` the release is fetched. Examples with `held_out` text are left out, and
+    so, with a warning, is a malformed file.
     """
-    if sources:
-        texts = find_texts([path for own in sources for path in corpus_files(own)], _FRAME_FILE)
-    else:
-        texts = texts_in_tar(Path(local_path(ADDRESS)), _FRAME_FILE)
-    if not texts:
-        raise CorpusError(f"The local copies hold no frames/*.xml. The release is at {ADDRESS}.")
+    files = RELEASE.files(sources)
+    sound = {name: file for name, file in files.items() if _is_sound(file)}
+    if not sound:
+        raise CorpusError(
+            f"The local copies hold no readable frames/*.xml. The release is at {RELEASE.address}."
+        )
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in texts.items():
-        (folder / f"{name}.xml").write_text(text, encoding="utf-8")
+    for name, file in sound.items():
+        (folder / f"{name}.xml").write_bytes(file.content)
 
     rolesets, unseen = list(read_frame_files(folder)), HeldOutText(held_out)
     lexicon = FrameLexicon.build((roleset for roleset, _ in rolesets), "en")
@@ -48,3 +52,12 @@ def prepare_frames(
     ]
     write_corpus(folder / EXAMPLES_FILE, examples, annotations.NAME)
     return len(rolesets), examples
+
+
+def _is_sound(file: SourceFile) -> bool:
+    try:
+        parse_frame_file(file.content, file.origin)
+    except CorpusError as error:
+        logger.warning("%s. Its rolesets are left out.", error)
+        return False
+    return True

@@ -1,27 +1,19 @@
-"""Keeping frames on a spaCy `Doc`, so that they survive what spaCy does to it.
+"""From typed results to the frames of a spaCy `Doc`, and of the copies of its spans."""
 
-They live in `doc.spans["srl"]`: a `V` span, and then its arguments. Each span's other facts are
-JSON in its `kb_id`, which `DocBin`, `Doc.from_docs` and `Doc.to_json` keep, unlike a group's
-attributes. They are read by character offsets, which stay true when tokens are merged or split.
-"""
-
-import json
-import struct
 from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
 
-import srsly
 from spacy.errors import Errors
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens import Doc, Span, Token
 
-from srl_plugins.results import Result
+from srl_plugins.integrations import _spacy_store as store
+from srl_plugins.integrations._spacy_store import SCORES, Annotation, Piece
+from srl_plugins.results import LabelledArgument, LabelledFrame, Result
 
-SPANS_KEY = "srl"
-
-_FRAME_FACTS = [
+_FRAME_FACTS = (
     "roleset",
     "pos",
     "lemma",
@@ -30,20 +22,23 @@ _FRAME_FACTS = [
     "voice",
     "auxiliary",
     "roleset_known",
-]
-_SCORES = "score", "roleset_score"
-# spaCy never forgets a string, so few distinct ones are made.
-_DIGITS = 2
-# How `SpanGroup.to_bytes` stores a span: id, kb_id, label, two word and two character offsets.
-_STORED_SPAN = struct.Struct(">QQQllll")
+    *SCORES,
+)
+# The scores of a repeated sentence can differ by this much, if its batches do.
+_NOISE = 0.02
+_UNLABELLED = (
+    "This Doc is unlabelled: the component 'srl' has not run on it, or it is a copy whose frames "
+    "could not be carried over. Label it with nlp(doc)."
+)
 
 
 @dataclass(frozen=True)
 class DocFrame:
     """An argument's role is its span's `label_`.
 
-    `scores`, `role_meanings` and `heads` have an entry for each argument. The other attributes are
-    as in `LabelledFrame`.
+    `scores`, `role_meanings` and `heads` have an entry for each argument. Where spaCy splits the
+    predicate's word, as in `co-funded`, `predicate` is its last token and `word` is all of it. The
+    other attributes are as in `LabelledFrame`.
     """
 
     predicate: Token
@@ -61,28 +56,106 @@ class DocFrame:
     auxiliary: bool | None = None
     roleset_score: float | None = None
     roleset_known: bool | None = None
+    word: Span | None = None
 
     @property
     def sentence(self) -> Span:
         return self.predicate.sent
 
 
-class _Piece(NamedTuple):
-    start: int
-    end: int
-    role: str
-    facts: dict[str, Any]
+def set_frames(doc: Doc, sentences: Iterable[tuple[Sequence[Span], Result]]) -> None:
+    """From the result for each list of words."""
+    annotation = Annotation([], [])
+    for words, result in sentences:
+        extent = words[0].start_char, words[-1].end_char
+        if result.error:
+            annotation.notices.append(Piece(*extent, "error", {"error": result.error}))
+        if result.foreign:
+            annotation.notices.append(Piece(*extent, "foreign", {}))
+        for frame in result.frames:
+            arguments = (_argument_piece(words, argument) for argument in frame.arguments)
+            annotation.frames.append([_verb_piece(words[frame.index], frame), *arguments])
+    store.write(doc, annotation)
+    _hand_on(doc, annotation)
 
 
-class _Stored(NamedTuple):
-    """A text's frames in the order of their predicates, without a reference to any `Doc`."""
-
-    text: str
-    frames: list[list[_Piece]]
-    sentence_starts: dict[str, int]
+def _verb_piece(word: Span, frame: LabelledFrame) -> Piece:
+    facts = {key: getattr(frame, key) for key in _FRAME_FACTS}
+    facts["at"] = word[-1].idx - word.start_char or None
+    return Piece(word.start_char, word.end_char, "V", _known(facts))
 
 
-@dataclass(frozen=True)
+def _argument_piece(words: Sequence[Span], argument: LabelledArgument) -> Piece:
+    start, end = words[argument.start].start_char, words[argument.end - 1].end_char
+    at = None if argument.head_index is None else words[argument.head_index][-1].idx - start
+    facts = {"role_meaning": argument.role_meaning, "at": at, "score": argument.score}
+    return Piece(start, end, argument.role, _known(facts))
+
+
+def _known(facts: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in facts.items() if value is not None}
+
+
+def frames_of(part: Doc | Span) -> list[DocFrame]:
+    """Those whose predicate lies in the document or span. Raises ValueError if it is unlabelled."""
+    doc = part if isinstance(part, Doc) else part.doc
+    if (annotation := _annotation(doc)) is None:
+        raise ValueError(_UNLABELLED)
+    frames = annotation.frames
+    if isinstance(part, Span):
+        frames = _within(frames, part.start_char, part.end_char) if len(part) else []
+    return [_doc_frame(doc, *pieces) for pieces in frames]
+
+
+def _annotation(doc: Doc) -> Annotation | None:
+    carrier = doc.noun_chunks_iterator
+    if store.SPANS_KEY in doc.spans or not isinstance(carrier, _Carrier):
+        annotation = store.read(doc)
+    else:
+        annotation = carrier.annotation_of(doc.text)
+    if annotation is not None:
+        store.follow_tokens(doc, annotation)
+        _hand_on(doc, annotation)
+    return annotation
+
+
+def _within(frames: list[list[Piece]], start: int, end: int) -> list[list[Piece]]:
+    first, last = (
+        bisect_left(frames, at, key=lambda frame: _head_offset(frame[0])) for at in (start, end)
+    )
+    return frames[first:last]
+
+
+def _head_offset(piece: Piece) -> int:
+    return piece.start + piece.facts.get("at", 0)
+
+
+def _doc_frame(doc: Doc, verb: Piece, *arguments: Piece) -> DocFrame:
+    def head(piece: Piece) -> Token:
+        start = _head_offset(piece)
+        return store.span_of(doc, piece._replace(start=start, end=start + 1))[0]
+
+    facts: dict[str, Any] = dict.fromkeys(_FRAME_FACTS) | {"score": 1.0}
+    return DocFrame(
+        predicate=head(verb),
+        word=store.span_of(doc, verb),
+        arguments=tuple(store.span_of(doc, argument) for argument in arguments),
+        scores=tuple(argument.facts.get("score", 1.0) for argument in arguments),
+        role_meanings=tuple(argument.facts.get("role_meaning") for argument in arguments),
+        heads=tuple(head(argument) if "at" in argument.facts else None for argument in arguments),
+        **{key: verb.facts.get(key, default) for key, default in facts.items()},
+    )
+
+
+def _hand_on(doc: Doc, annotation: Annotation) -> None:
+    carrier = doc.noun_chunks_iterator
+    if isinstance(carrier, _Carrier) and carrier.annotation is annotation:
+        return
+    chunks = carrier.chunks if isinstance(carrier, _Carrier) else carrier
+    doc.noun_chunks_iterator = _Carrier(chunks, doc.text, annotation)
+
+
+@dataclass
 class _Carrier:
     """`Span.as_doc` copies no spans, but it hands on the function that finds noun chunks.
 
@@ -90,139 +163,55 @@ class _Carrier:
     """
 
     chunks: Any
-    stored: _Stored
+    text: str
+    annotation: Annotation
+    _cuts: dict[str, Annotation | None] = field(default_factory=dict)
 
     def __call__(self, part: Doc | Span) -> Any:
         if self.chunks is None:
             raise NotImplementedError(Errors.E894.format(lang=part.vocab.lang))
         return self.chunks(part)
 
+    def annotation_of(self, part: str) -> Annotation | None:
+        """A copy does not know where it was cut, so all the places with its text must agree."""
+        if not (part := part.rstrip()):
+            return Annotation([], [])
+        if part not in self._cuts:
+            cuts = (self._cut(start, start + len(part)) for start in self._places(part))
+            first = next(cuts, None)
+            self._cuts[part] = first if first and all(_agree(first, cut) for cut in cuts) else None
+        return self._cuts[part]
 
-_read: WeakKeyDictionary[Doc, tuple[tuple[int, ...], _Stored]] = WeakKeyDictionary()
+    def _places(self, part: str) -> Iterator[int]:
+        start = -1
+        while (start := self.text.find(part, start + 1)) >= 0:
+            yield start
 
+    def _cut(self, start: int, end: int) -> Annotation:
+        """Without the arguments that reach beyond the part."""
 
-def set_frames(doc: Doc, sentences: Iterable[tuple[list[Token], Result]]) -> None:
-    """From the result for each list of tokens."""
-    spans, exact, errors = [], [], []
-    for tokens, result in sentences:
-        if result.error:
-            errors.append({"start": tokens[0].i, "end": tokens[-1].i + 1, "error": result.error})
-        for frame in result.frames:
-            place = tokens[frame.index].i
-            spans.append(Span(doc, place, place + 1, "V", kb_id=_as_id(vars(frame), _FRAME_FACTS)))
-            for argument in frame.arguments:
-                first, last = tokens[argument.start], tokens[argument.end - 1]
-                head = argument.head_index
-                at = None if head is None else tokens[head].idx - first.idx
-                facts = _as_id(vars(argument) | {"at": at}, ["role_meaning", "at"])
-                spans.append(Span(doc, first.i, last.i + 1, argument.role, kb_id=facts))
-            scores = [argument.score for argument in frame.arguments]
-            exact.append([frame.roleset, frame.pos, frame.score, scores])
-    attributes = {"frames": exact, "errors": errors}
-    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans, attrs=attributes)
-    _read.pop(doc, None)
-    _stored(doc)
+        def moved(piece: Piece) -> Piece:
+            first, last = max(piece.start, start), min(piece.end, end)
+            return piece._replace(start=first - start, end=last - start)
 
-
-def _as_id(record: dict[str, Any], keys: list[str]) -> str:
-    record = {key: value for key, value in record.items() if value is not None}
-    facts = {key: record[key] for key in keys if key in record}
-    return json.dumps(
-        facts | {key: round(record[key], _DIGITS) for key in _SCORES if key in record}
-    )
-
-
-def frames_of(part: Doc | Span) -> list[DocFrame]:
-    """Those whose predicate lies in the document or span."""
-    doc = part if isinstance(part, Doc) else part.doc
-    frames = _stored(doc).frames
-    if isinstance(part, Span):
-        ends = part.start_char, part.end_char
-        frames = frames[slice(*(bisect_left(frames, at, key=lambda f: f[0].start) for at in ends))]
-    return [_doc_frame(doc, *pieces) for pieces in frames]
-
-
-def _doc_frame(doc: Doc, verb: _Piece, *arguments: _Piece) -> DocFrame:
-    def span(start: int, end: int, role: str = "") -> Any:
-        return doc.char_span(start, end, role, alignment_mode="expand")
-
-    heads = (own.start + own.facts["at"] if "at" in own.facts else None for own in arguments)
-    return DocFrame(
-        predicate=span(verb.start, verb.end)[0],
-        arguments=tuple(span(*own[:3]) for own in arguments),
-        scores=tuple(own.facts.get("score", 1.0) for own in arguments),
-        role_meanings=tuple(own.facts.get("role_meaning") for own in arguments),
-        heads=tuple(None if at is None else span(at, at + 1)[0] for at in heads),
-        score=verb.facts.get("score", 1.0),
-        **{key: verb.facts.get(key) for key in (*_FRAME_FACTS, "roleset_score")},
-    )
-
-
-def _stored(doc: Doc) -> _Stored:
-    def version() -> tuple[int, ...]:
-        group = doc.spans.get(SPANS_KEY)
-        return id(group), len(group or ()), len(doc)
-
-    if doc in _read and _read[doc][0] == version():
-        return _read[doc][1]
-    group, chunks = doc.spans.get(SPANS_KEY), doc.noun_chunks_iterator
-    whole = getattr(chunks, "stored", None)
-    frames = _cut_from(whole, doc.text) if group is None else _frames_in(group, doc)
-    was_retokenized = doc in _read and _read[doc][0][-1] != len(doc)
-    if frames and (group is None or was_retokenized):
-        _set_group(doc, frames, group.attrs if group else {})
-    sentences = doc.sents if frames and doc.has_annotation("SENT_START") else ()
-    stored = _Stored(doc.text, frames, {own.text.rstrip(): own.start_char for own in sentences})
-    if frames:
-        doc.noun_chunks_iterator = _Carrier(getattr(chunks, "chunks", chunks), stored)
-    _read[doc] = version(), stored
-    return stored
-
-
-def _set_group(doc: Doc, frames: list[list[_Piece]], attributes: dict[str, Any]) -> None:
-    spans = [
-        doc.char_span(start, end, role, _as_id(facts, list(facts)), alignment_mode="expand")
-        for pieces in frames
-        for start, end, role, facts in pieces
-    ]
-    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans, attrs=attributes)
-
-
-def _frames_in(group: SpanGroup, doc: Doc) -> list[list[_Piece]]:
-    """Reading the group's spans would fail once their word offsets are out of date."""
-    strings, frames = doc.vocab.strings, list[list[_Piece]]()
-    for packed in srsly.msgpack_loads(group.to_bytes())["spans"]:
-        _, facts, role, _, _, start, end = _STORED_SPAN.unpack(packed)
-        piece = _Piece(start, end, strings[role], json.loads(strings[facts] or "{}"))
-        if piece.role == "V":
-            frames.append([piece])
-        elif frames:
-            frames[-1].append(piece)
-    exact = group.attrs.get("frames", ())
-    if [1 + len(scores) for *_, scores in exact] == list(map(len, frames)):
-        for (verb, *arguments), (roleset, pos, score, scores) in zip(frames, exact, strict=True):
-            verb.facts.update(roleset=roleset, pos=pos, score=score)
-            for argument, own in zip(arguments, scores, strict=True):
-                argument.facts["score"] = own
-    return frames
-
-
-def _cut_from(whole: _Stored | None, text: str) -> list[list[_Piece]]:
-    """The frames of a part of a text, without the arguments that reach beyond it."""
-    if whole is None:
-        return []
-    text = text.rstrip()
-    start = whole.sentence_starts[text] if text in whole.sentence_starts else whole.text.find(text)
-    end, frames = start + len(text), whole.frames if start >= 0 else []
-    within = frames[
-        slice(*(bisect_left(frames, at, key=lambda f: f[0].start) for at in (start, end)))
-    ]
-    moved = [
-        [
-            p._replace(start=p.start - start, end=p.end - start)
-            for p in own
-            if start <= p.start and p.end <= end
+        frames = [
+            [moved(piece) for piece in frame if start <= piece.start and piece.end <= end]
+            for frame in _within(self.annotation.frames, start, end)
+            if start <= frame[0].start and frame[0].end <= end
         ]
-        for own in within
-    ]
-    return [own for own in moved if own and own[0].role == "V"]
+        notices = (n for n in self.annotation.notices if n.start < end and start < n.end)
+        return Annotation(frames, list(map(moved, notices)))
+
+
+def _agree(first: Annotation, second: Annotation) -> bool:
+    ours, theirs = (list(chain(*cut.frames, cut.notices)) for cut in (first, second))
+    return len(ours) == len(theirs) and all(map(_are_alike, ours, theirs))
+
+
+def _are_alike(first: Piece, second: Piece) -> bool:
+    if first[:3] != second[:3] or first.facts.keys() != second.facts.keys():
+        return False
+    return all(
+        abs(value - second.facts[key]) <= _NOISE if key in SCORES else value == second.facts[key]
+        for key, value in first.facts.items()
+    )

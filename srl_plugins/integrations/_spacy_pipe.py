@@ -4,19 +4,21 @@ spaCy imports this file for every pipeline, through an entry point, so it import
 a model is needed. The underscore keeps AllenNLP from importing it, and spaCy with it.
 """
 
+import os
 import shutil
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional
 
-import numpy
 from more_itertools import chunked
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 
 import srl_plugins
-from srl_plugins.integrations._spacy_frames import SPANS_KEY, DocFrame, frames_of, set_frames
+from srl_plugins.corpus.files import replacing
+from srl_plugins.integrations._spacy_frames import DocFrame, frames_of, set_frames
+from srl_plugins.integrations._spacy_store import SPANS_KEY
+from srl_plugins.integrations._spacy_words import sentences_of
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.pipeline import Pipeline
@@ -25,52 +27,84 @@ if TYPE_CHECKING:
 __all__ = ["SPANS_KEY", "DocFrame", "SrlPipe", "make_srl"]
 
 _ARCHIVE = "model.tar.gz"
+_FORKED = (
+    "A forked process cannot use its parent's GPU. Leave n_process at 1, give the component "
+    "cuda_device=-1, or first call multiprocessing.set_start_method('spawn')."
+)
 
 
 class SrlPipe:
-    """Labels a `Doc`'s own tokens, and sets its sentences if nothing else has."""
+    """Puts frames on a `Doc`'s own tokens, and sets its sentences if nothing else has."""
 
     def __init__(self, archive: str, cuda_device: int | None, options: dict[str, Any]) -> None:
-        self._archive, self._cuda_device, self._options = archive, cuda_device, options
-
-    @cached_property
-    def _pipeline(self) -> "Pipeline":
-        return srl_plugins.load(self._archive, self._cuda_device, **self._options).pipeline
+        # The working directory may change before the pipeline is saved.
+        self._archive = str(Path(archive).resolve()) if Path(archive).exists() else archive
+        self._cuda_device, self._options = cuda_device, options
+        self._loaded: Pipeline | None = None
+        self._gpu_process: int | None = None  # the id of the process whose GPU holds the model
+        self._parents_model: Pipeline | None = None
 
     def load(self) -> "SrlPipe":
         """Loads the model now, so that a mistake shows at once and forked workers share it."""
-        self._pipeline  # noqa: B018
+        self._pipeline()
         return self
+
+    def _pipeline(self) -> "Pipeline":
+        """A forked worker cannot reach a model on a GPU, so it loads one for the CPU."""
+        if self._gpu_process not in (None, os.getpid()):
+            if self._cuda_device is not None:
+                raise RuntimeError(_FORKED)
+            self._parents_model = self._loaded  # freeing it would call CUDA
+            self._loaded, self._gpu_process, self._cuda_device = None, None, -1
+        if self._loaded is None:
+            labeller = srl_plugins.load(self._archive, self._cuda_device, **self._options)
+            self._loaded = labeller.pipeline
+            self._gpu_process = os.getpid() if _is_on_gpu(labeller.pipeline) else None
+        return self._loaded
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned worker loads its own model onto the GPU."""
+        unloaded = {"_loaded": None, "_gpu_process": None} if self._gpu_process else {}
+        return vars(self) | unloaded | {"_parents_model": None}
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 512) -> Iterator[Doc]:
-        for some in chunked(docs, batch_size):
-            sentences = [list(_sentences(doc, self._pipeline.segmenter)) for doc in some]
+        for batch in chunked(docs, batch_size):
+            pipeline = self._pipeline()
+            split = [sentences_of(doc, pipeline) for doc in batch]
             inputs = (
-                {"tokens": [self._pipeline.conventions.spell(text, *_bounds(t)) for t in tokens]}
-                for text, own in zip((doc.text for doc in some), sentences, strict=True)
-                for tokens in own
+                {"tokens": [word.spelling for word in words]}
+                for sentences in split
+                for words in sentences
             )
-            results = iter(self._pipeline.run(inputs))
-            for doc, own in zip(some, sentences, strict=True):
-                set_frames(doc, [(tokens, next(results)) for tokens in own])
+            results = iter(pipeline.run(inputs))
+            for doc, sentences in zip(batch, split, strict=True):
+                spans = ([word.span for word in words] for words in sentences)
+                set_frames(doc, [(words, next(results)) for words in spans])
                 yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
-        """Copies the archive, so that the saved pipeline stands alone."""
+        """Copies the archive, or packs a run's folder, so that the saved pipeline stands alone."""
         from allennlp.common.file_utils import cached_path
+        from allennlp.models.archival import archive_model, get_weights_path
 
         source, copy = Path(cached_path(self._archive)), Path(path, _ARCHIVE)
         copy.parent.mkdir(parents=True, exist_ok=True)
-        if not (copy.exists() and copy.samefile(source)):
-            shutil.copyfile(source, copy)
+        if source.is_dir():
+            archive_model(source, str(Path(get_weights_path(source)).absolute()), copy)
+        elif not (copy.exists() and copy.samefile(source)):
+            with replacing(copy) as staged:
+                shutil.copyfile(source, staged)
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "SrlPipe":
-        self._archive = str(Path(path, _ARCHIVE).resolve())
-        vars(self).pop("_pipeline", None)
+        self._archive, self._loaded = str(Path(path, _ARCHIVE).resolve()), None
         return self.load()
+
+
+def _is_on_gpu(pipeline: "Pipeline") -> bool:
+    return not next(pipeline.model.parameters()).is_cpu
 
 
 @Language.factory(
@@ -85,24 +119,6 @@ def make_srl(
     # A saved pipeline's config names an archive that may be gone; `from_disk` brings its copy.
     is_being_loaded = name in nlp._meta.get("components", ())
     return pipe if is_being_loaded else pipe.load()
-
-
-def _bounds(token: Token) -> tuple[int, int]:
-    return token.idx, token.idx + len(token)
-
-
-def _sentences(doc: Doc, segmenter: "Segmenter") -> Iterator[list[Token]]:
-    """The pipeline's own, or ours if it has set none; without tokens of white space."""
-    if doc.has_annotation("SENT_START"):
-        return ([token for token in sentence if not token.is_space] for sentence in doc.sents)
-    tokens = {_bounds(token): token for token in doc if not token.is_space}
-    found = [[tokens[span] for span in spans] for spans in segmenter.group(doc.text, list(tokens))]
-    starts = {0, *(sentence[0].i for sentence in found[1:])}
-    # Setting each token's own flag would check the whole document each time.
-    flags = numpy.array([[1 if place in starts else -1] for place in range(len(doc))])
-    if len(doc):
-        doc.from_array(["SENT_START"], flags.astype(numpy.uint64))
-    return iter(found)
 
 
 Doc.set_extension("srl_frames", getter=frames_of, force=True)

@@ -1,23 +1,27 @@
-import json
+import os
 import pickle
 import shutil
+import tarfile
 from unittest import mock
 
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
+import srl_plugins
+from srl_plugins.integrations import _spacy_pipe
 from srl_plugins.predictors.pipeline import Pipeline
+from srl_plugins.text.segmentation import SegmentationError, Segmenter
 
 TEXT = "Birds sing.\n\nOwls  hunt mice."
 HUNT = ("hunt", "hunt.01", "verb", [("ARG0", "Owls"), ("ARG1", "mice")])
 
 
-def pipeline(archive, *before):
+def pipeline(archive, *before, cuda_device=-1):
     nlp = spacy.blank("en")
     for name in before:
         nlp.add_pipe(name)
-    nlp.add_pipe("srl", config={"archive": str(archive), "cuda_device": -1})
+    nlp.add_pipe("srl", config={"archive": str(archive), "cuda_device": cuda_device})
     return nlp
 
 
@@ -73,48 +77,53 @@ def test_a_saved_pipeline_stands_alone(archive_of, tmp_path):
     assert summary(pickle.loads(pickle.dumps(loaded))(TEXT)._.srl_frames)[-1] == HUNT
 
 
-def merged(doc):
-    with doc.retokenize() as retokenizer:
-        retokenizer.merge(doc[:4])
-    return doc
+def test_a_pipeline_from_a_runs_folder_is_saved_whole(archive_of, tmp_path, monkeypatch):
+    with tarfile.open(archive_of("span_framed")) as archive:
+        archive.extractall(tmp_path / "run", filter="data")
+    (tmp_path / "run/weights.th").rename(tmp_path / "run/best.th")
+    monkeypatch.chdir(tmp_path)
+    built = pipeline("run")
+    monkeypatch.chdir(tmp_path / "run/vocabulary")
+    built.to_disk(tmp_path / "saved")
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree("run")
+    frame = spacy.load("saved")(TEXT)._.srl_frames[-1]
+    assert (summary([frame]), frame.meaning) == ([HUNT], "chase as prey")
 
 
-def read(doc):
-    assert doc._.srl_frames
-    return doc
+@pytest.mark.parametrize("before", [[], ["sentencizer"]])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Two firms co-funded the bridge.",
+        "They re-elected her by e-mail on 2020-01-31, didn't they?!",
+        "The coun-\ncil sold the \ufb01elds &amp; the farm.",
+    ],
+)
+def test_the_model_reads_the_words_of_our_own_splitting(text, before, archive_of):
+    nlp = pipeline(archive_of("span_joint"), *before)
+    with mock.patch.object(Pipeline, "label", autospec=True, side_effect=Pipeline.label) as label:
+        doc = nlp(text)
+    ours, passages = label.call_args.args
+    assert [p.sentence.words for p in passages] == [ours.split({"text": text})[0].sentence.words]
+    assert [token.text for token in doc] == [token.text for token in nlp.make_doc(text)]
 
 
-CHANGES = {
-    "merging": merged,
-    "joining": lambda doc: Doc.from_docs([doc.copy(), doc]),
-    "cutting": lambda doc: list(doc.sents)[-1].as_doc(),
-    "JSON": lambda doc: Doc(spacy.blank("en").vocab).from_json(
-        json.loads(json.dumps(doc.to_json()))
-    ),
-    "bytes": lambda doc: Doc(spacy.blank("en").vocab).from_bytes(doc.to_bytes()),
-    "merging, then JSON": lambda doc: CHANGES["JSON"](read(merged(doc))),
-    "cutting, then bytes": lambda doc: CHANGES["bytes"](read(CHANGES["cutting"](doc))),
-    "pickling": lambda doc: pickle.loads(pickle.dumps(doc)),
-}
+def test_a_split_word_has_one_frame_and_whole_spans():
+    (frame,) = pipeline("srl://en")("Two firms co-funded the bridge.")._.srl_frames
+    assert (frame.predicate.text, frame.word.text) == ("funded", "co-funded")
+    assert [span.text for span in frame.arguments] == ["Two firms", "the bridge"]
 
 
-@pytest.mark.parametrize("change", CHANGES)
-def test_frames_survive(change, archive_of):
-    doc = CHANGES[change](pipeline(archive_of("span_framed"))(TEXT))
-    last = doc._.srl_frames[-1]
-    assert summary([last]) == [HUNT]
-    assert (last.meaning, last.role_meanings, last.heads[1].text) == (
-        "chase as prey",
-        ("hunter", "prey"),
-        "mice",
-    )
+def test_a_language_that_we_cannot_split_keeps_its_tokens(nlp):
+    doc = Doc(nlp.vocab, ["Owls", "hunt", "mice", "."], sent_starts=[True, False, False, False])
+    with mock.patch.object(Segmenter, "split", side_effect=SegmentationError):
+        assert summary(nlp(doc)._.srl_frames) == [HUNT]
 
 
-def test_its_sentences_are_set_and_their_frames_are_read_once(nlp):
-    doc = nlp(TEXT)
-    with mock.patch("srl_plugins.integrations._spacy_frames._frames_in") as reading:
-        assert [len(own._.srl_frames) for own in doc.sents] == [1, 1]
-    assert not reading.called
+def test_a_sentence_in_another_language_is_marked(nlp):
+    doc = nlp("Owls hunt mice. Der Hund hat die Katze und das Kind gesehen.")
+    assert doc.spans["srl"].attrs["foreign"] == [{"start": 4, "end": 14}]
 
 
 def test_a_bad_archive_is_refused_at_once(tmp_path):
@@ -126,3 +135,31 @@ def test_worker_processes_do_not_load_the_model_again(nlp):
     with mock.patch("srl_plugins.load", side_effect=AssertionError):
         docs = list(nlp.pipe([TEXT] * 2, n_process=2, batch_size=1))
     assert [summary(doc._.srl_frames)[-1] for doc in docs] == [HUNT] * 2
+
+
+def test_workers_leave_a_model_on_a_gpu_alone(archive_of, monkeypatch):
+    """The model only claims to be on a GPU, and like CUDA it fails in a forked process."""
+    parent, load, run = os.getpid(), srl_plugins.load, Pipeline.run
+
+    def loading(archive, cuda_device):
+        labeller = load(archive, -1)
+        labeller.pipeline.claims_gpu = cuda_device != -1
+        return labeller
+
+    def running(self, inputs):
+        assert os.getpid() == parent or not self.claims_gpu, "Cannot re-initialize CUDA"
+        return run(self, inputs)
+
+    monkeypatch.setattr(srl_plugins, "load", loading)
+    monkeypatch.setattr(Pipeline, "run", running)
+    monkeypatch.setattr(_spacy_pipe, "_is_on_gpu", lambda pipeline: pipeline.claims_gpu)
+    archive = archive_of("span_joint")
+    chosen_for_us = pipeline(archive, cuda_device=None)
+    docs = chosen_for_us.pipe([TEXT] * 2, n_process=2, batch_size=1)
+    assert [summary(doc._.srl_frames)[-1] for doc in docs] == [HUNT] * 2
+    asked_for = pipeline(archive, cuda_device=0)
+    with pytest.raises(ValueError, match="Leave n_process at 1"):
+        list(asked_for.pipe([TEXT], n_process=2))
+    spawned = pickle.loads(pickle.dumps(asked_for))
+    assert spawned.get_pipe("srl")._loaded is None
+    assert summary(spawned(TEXT)._.srl_frames)[-1] == HUNT

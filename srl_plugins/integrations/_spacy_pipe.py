@@ -22,7 +22,6 @@ from srl_plugins.integrations._spacy_words import sentences_of
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.pipeline import Pipeline
-    from srl_plugins.text import Segmenter
 
 __all__ = ["SPANS_KEY", "DocFrame", "SrlPipe", "make_srl"]
 

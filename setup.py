@@ -74,6 +74,7 @@ setup(
         "srl_plugins": [
             "py.typed",
             "archives/*",
+            "lexicon/*.tsv",
             "reports/*.css",
             "server/static/*",
             "text/weights/*",

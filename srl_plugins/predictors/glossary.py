@@ -1,6 +1,7 @@
 """What a frame's codes mean, and its predicate's lemma."""
 
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
+from srl_plugins.lexicon.plain_meanings import plain_meanings
 from srl_plugins.lexicon.role_names import base_role, modifier_name
 from srl_plugins.lexicon.word_forms import lemmatize
 
@@ -16,8 +17,7 @@ class Glossary:
         """Of the roleset, or of a role in it."""
         base = role and base_role(role)
         if roleset not in self._meanings and self.lexicon and (entry := self.lexicon.get(roleset)):
-            roles = {label: own.meaning for label, own in entry.roles.items()}
-            self._meanings[roleset] = {None: entry.meaning, **roles}  # type: ignore[dict-item]
+            self._meanings[roleset] = plain_meanings(entry)
         return self._meanings.get(roleset, {}).get(base) or modifier_name(base or "")
 
     def lemma(self, word: str, roleset: str | None, word_class: str | None) -> str:

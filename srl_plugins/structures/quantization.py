@@ -1,6 +1,8 @@
 """Matrices as 8-bit integers, with a scale for each row."""
 
 from collections.abc import Mapping
+from functools import cache
+from math import gcd
 
 import torch
 from torch import Tensor
@@ -9,6 +11,7 @@ _INT8_MAX = 127
 _SCALES = ":scales"
 # Smaller tensors, such as biases and norms, take little room and are the most sensitive.
 _LEAST_SIZE = 4096
+_ROTATED_TOGETHER = 32
 
 
 def row_scales(matrix: Tensor, largest: int = _INT8_MAX) -> Tensor:
@@ -22,6 +25,24 @@ def quantize_rows(matrix: Tensor, largest: int = _INT8_MAX) -> tuple[Tensor, Ten
     """(rows, dim) -> int8 values and (rows, 1) scales, whose product is near the matrix."""
     scales = row_scales(matrix, largest)
     return (matrix / scales).round_().to(torch.int8), scales
+
+
+def rotated(matrix: Tensor) -> Tensor:
+    """(rows, dim) -> the same, with each block of 32 columns times a Hadamard matrix H.
+
+    H is orthogonal, so (x H)(W H)^T = x W^T. It spreads a large encoder's few huge activations
+    over their blocks, and the rest of a row then keeps more of its 8 bits.
+    """
+    size = gcd(matrix.size(1), _ROTATED_TOGETHER)
+    return (matrix.reshape(-1, size) @ _hadamard(size)).view(matrix.shape)
+
+
+@cache
+@torch.inference_mode(False)
+def _hadamard(size: int) -> Tensor:
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5, _hadamard(size // 2))
 
 
 def compact_weights(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -40,8 +40,8 @@ def test_ratings_are_means_of_the_kept_answers(tmp_path):
 def test_an_undecided_rating_counts_for_r_alone_and_no_score_is_wrong():
     metric = FactualityMetric()
     metric(scored(0.9, 0.2, 0.8, None, 0.5, 0.1), scored(1.0, 0.0, 0.25, 1.0, 0.5, None))
-    expected = {"factuality_accuracy": 0.5, "factuality_pearson": 0.4993}
-    assert metric.get_metric(reset=True) == pytest.approx(expected, abs=1e-4)
+    expected = {"factuality_accuracy": 0.5, "factuality_pearson": 0.255 / (0.308 * 0.8) ** 0.5}
+    assert metric.get_metric(reset=True) == pytest.approx(expected)
 
 
 def test_the_head_learns_the_ratings_and_which_predicates_have_none(tmp_path):

@@ -10,6 +10,8 @@ from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
+from srl_plugins.modules.embedders.frozen_linear import FrozenLinear
+
 _WRAPPED = ".base_layer."
 
 
@@ -23,11 +25,13 @@ class Adapters(FromParams):
         rank: the inner size of B A.
         alpha: scales B A; by default it is twice the rank.
         layers: how many of the top layers are adapted; by default all.
+        int8: on a CPU without bfloat16, training multiplies by the frozen maps in 8 bits.
     """
 
     rank: int = 16
     alpha: Optional[float] = None
     layers: Optional[int] = None
+    int8: bool = False
 
     def add_to(self, transformer: nn.Module, depth: int) -> None:
         """Freezes an encoder of `depth` layers, and adapts it. Its weights keep their names."""
@@ -39,6 +43,10 @@ class Adapters(FromParams):
                 f"Adapters need a rank of 1 or more, and from 1 to {depth} layers."
             )
         alpha: Any = 2 * self.rank if self.alpha is None else self.alpha
+        if self.int8:
+            for name in _linear_maps(transformer, depth, first_layer=0):
+                linear: Any = transformer.get_submodule(name)
+                transformer.set_submodule(name, FrozenLinear(linear))
         targets = _linear_maps(transformer, depth, first_layer=depth - adapted)
         config = LoraConfig(r=self.rank, lora_alpha=alpha, target_modules=targets)
         inject_adapter_in_model(config, transformer)
@@ -68,14 +76,15 @@ def merged_bert(transformer: Any) -> Any:
 
 def _linear_maps(transformer: nn.Module, depth: int, first_layer: int) -> list[str]:
     for prefix, stack in transformer.named_modules():
-        if isinstance(stack, nn.ModuleList) and len(stack) == depth:
-            if names := [
-                name
-                for index in range(first_layer, depth)
-                for name, module in stack[index].named_modules(prefix=f"{prefix}.{index}")
-                if isinstance(module, nn.Linear)
-            ]:
-                return names
+        if not (isinstance(stack, nn.ModuleList) and len(stack) == depth):
+            continue
+        if names := [
+            name
+            for index in range(first_layer, depth)
+            for name, module in stack[index].named_modules(prefix=f"{prefix}.{index}")
+            if isinstance(module, nn.Linear)
+        ]:
+            return names
     raise ConfigurationError("Adapters need an encoder with a stack of layers of linear maps.")
 
 

@@ -32,7 +32,7 @@ def test_it_is_small_and_is_what_its_recipe_describes():
     assert ready_archive("en").stat().st_size <= 30e6
     with tarfile.open(ready_archive("en")) as tar:
         stored = json.load(tar.extractfile("config.json"))
-    assert stored == config_of(ROOT / "training_config/distil/student_4.jsonnet")
+    assert stored == config_of(ROOT / "training_config/ready/english.jsonnet")
 
 
 def test_the_readmes_sentence(predictor):

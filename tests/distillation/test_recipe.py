@@ -1,8 +1,12 @@
-"""The ready model's recipe in miniature, and the command that labels text for it."""
+"""The ready models' recipe in miniature, and the command that labels text for it."""
 
-import json
+import os
+import re
+import shlex
 import shutil
+import subprocess
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 import torch
@@ -10,60 +14,92 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
-from srl_plugins.corpus import Argument, read_corpus
+from srl_plugins.corpus import Argument, Frame, Sentence, read_corpus, write_corpus
 from srl_plugins.distillation import lessons
 from srl_plugins.distillation.teacher import with_omitted_modifiers
-from tests.data import FIXTURES, ROOT, frame
-from tests.runs import allennlp, config_of, train
+from tests.data import FIXTURES, ROOT, fixture, frame
+from tests.runs import allennlp, train
 
 TEXT = FIXTURES / "documents.jsonl"
 
 
-def test_the_whole_recipe(tiny_bert, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "data/ewt").mkdir(parents=True)
-    (tmp_path / "runs").mkdir()
+def miniature(folder, encoder):
+    """The recipe's data and config, with fixtures for its corpora and `encoder` for both of its."""
+    (folder / "data/ewt").mkdir(parents=True)
     for name, source in {
         "en_ewt-train.conll05": "span/train.conll05",
         "en_ewt-dev.conll05": "span/dev.conll05",
         "en_ewt-ud-train.conllu": "dependency/train.conll09",
     }.items():
-        shutil.copyfile(FIXTURES / source, tmp_path / "data/ewt" / name)
+        shutil.copyfile(FIXTURES / source, folder / "data/ewt" / name)
+    rated = [
+        Sentence(s.words, tuple(Frame(at, factual_score=1.0) for at in s.predicates), rated=True)
+        for s in fixture("span/train.conll05")
+    ]
+    write_corpus(folder / "data/ewt/en_ewt-factuality-train.jsonl", rated, "annotations")
+    allennlp("srl-prepare", "frames", folder / "data/frames", "--from", FIXTURES / "frames")
+    for config in shutil.copytree(ROOT / "training_config", folder / "configs").rglob("*sonnet"):
+        text = re.sub("FacebookAI/roberta-large|intfloat/e5-small-v2", encoder, config.read_text())
+        text = re.sub(r"\blayers: (20|14|6)\b", "layers: 1", text)
+        config.write_text(re.sub(r"max_length: \d+", "max_length: 48", text))
 
-    def stage(name, path=None):
-        text = json.dumps(config_of(ROOT / f"training_config/{path or f'distil/{name}'}.jsonnet"))
-        for encoder in "FacebookAI/roberta-base", "intfloat/e5-small-v2":
-            text = text.replace(encoder, str(tiny_bert))
-        config = json.loads(text.replace('"max_length": 128', '"max_length": 48'))
-        config["model"]["embedder"]["token_embedders"]["pieces"]["layers"] = 1
-        config["trainer"]["num_epochs"] = 1
-        return train(config, tmp_path / "runs" / name)
 
-    allennlp("srl-prepare", "frames", "data/frames", "--from", FIXTURES / "frames")
-    *_, teacher = map(stage, ["teacher_1", "teacher_2", "teacher_3"])
-    allennlp("srl-teach", teacher, TEXT, "data/lessons", "--examples", "data/frames/examples.jsonl")
-    stage("student_0", "ewt/ready")
-    *_, student = map(stage, ["student_1", "student_2"])
-    examples = "--examples", "data/frames/examples.jsonl"
-    allennlp("srl-teach", student, TEXT, "data/examples", *examples, "--max-words", 0)
-    assert not list(tmp_path.glob("data/examples/text-*"))
-    *_, teacher = map(stage, ["teacher_4", "teacher_5"])
-    allennlp("srl-ensemble", teacher, student, "--output-file", "runs/both.tar.gz")
-    allennlp("srl-teach", "runs/both.tar.gz", TEXT, "data/lessons_2")
-    third, last = map(stage, ["student_3", "student_4"])
-    allennlp("srl-compact", last, "en.tar.gz", "--average-with", third, student)
-    mean, *stages = (
-        load_archive(own).model.encoder.state_dict() for own in ("en.tar.gz", last, third, student)
-    )
-    for name in (name for name in mean if "bias" in name):  # these are not rounded
-        torch.testing.assert_close(mean[name], sum(own[name] for own in stages) / 3)
-        assert not mean[name].allclose(stages[0][name])
-    with pytest.raises(ConfigurationError, match="cannot be averaged"):
-        allennlp("srl-compact", last, "other.tar.gz", "--average-with", teacher)
+def make_commands(*variables):
+    """What make would run next. Here those commands run in the tests' process, to save starts."""
+    command = ["make", "--dry-run", "--silent", "-f", "configs/ready/Makefile", *variables]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+
+
+def run(command):
+    settings, found, arguments = command.partition("allennlp ")
+    if not found:
+        subprocess.run(command, shell=True, check=True)
+        return
+    with mock.patch.dict(os.environ, (setting.split("=") for setting in settings.split())):
+        allennlp(*shlex.split(arguments))
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="the recipe is a Makefile")
+def test_the_whole_recipe_with_a_stop_in_the_middle(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SRL_ENCODER_FOLDER", str(tiny_bert))
+    miniature(tmp_path, str(tiny_bert))
+    start = train("configs/ewt/ready.jsonnet", tmp_path / "start", {"trainer.num_epochs": 1})
+    variables = f"START={start}", f"TEXT={TEXT}", "HELD_OUT=data/ewt/en_ewt-dev.conll05"
+    commands = make_commands(*variables)
+    stop = commands.index("mv runs/large_2/model.tar.gz runs/large_2.tar.gz")
+    for command in commands[:stop]:
+        run(command)
+    rest = make_commands(*variables)
+    assert rest == [commands[stop - 1].replace("--force", "--recover"), *commands[stop:]]
+    for command in rest:
+        run(command)
+    assert make_commands(*variables) == []
+
     shutil.rmtree("data")
     inputs = {"sentence": "Voters 🎉 re-elected Noor.", "predicates": [2]}
-    (verb,) = Predictor.from_path("en.tar.gz").predict_json(inputs)["verbs"]
-    assert (verb["roleset"], verb["roleset_known"]) == ("reelect.01", True)
+    for archive in "en.tar.gz", "en-large.tar.gz":
+        (verb,) = Predictor.from_path(archive).predict_json(inputs)["verbs"]
+        assert (verb["roleset"], verb["roleset_known"]) == ("reelect.01", True)
+    shutil.rmtree("runs")
+    later = make_commands("LARGE=srl://en-large", "en-large.tar.gz")
+    assert later[0].startswith("SRL_STAGE=large_2 SRL_ARCHIVE=srl://en-large ")
+
+
+def test_stages_of_one_model_are_averaged(archive_of, trained, tmp_path):
+    stage = trained("span_baseline")
+    other = train("span_baseline", tmp_path / "run", {"trainer.num_epochs": 1})
+    allennlp("srl-compact", other, tmp_path / "mean.tar.gz", "--average-with", stage)
+    mean, first, second = (
+        load_archive(path).model.encoder.state_dict()
+        for path in (tmp_path / "mean.tar.gz", other, stage)
+    )
+    biases = [name for name in mean if "bias" in name]  # these are not rounded
+    assert not all(first[name].allclose(second[name]) for name in biases)
+    for name in biases:
+        torch.testing.assert_close(mean[name], (first[name] + second[name]) / 2)
+    with pytest.raises(ConfigurationError, match="cannot be averaged"):
+        allennlp("srl-compact", other, tmp_path / "x.tar.gz", "--average-with", archive_of("lisa"))
 
 
 def test_lessons_resume_and_grow(archive_of, tmp_path, monkeypatch):

@@ -15,9 +15,10 @@ from srl_plugins.archive import ready_models
 from srl_plugins.archive.public_encoders import FOLDER_VARIABLE, PublicEncoder
 from srl_plugins.corpus import Sentence
 from srl_plugins.modules.embedders.adapters import Adapters
+from srl_plugins.modules.embedders.frozen_linear import FrozenLinear
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.embedders.wordpieces import WordpieceIndexer, as_batch
-from srl_plugins.modules.inference.precision import computing_in
+from srl_plugins.modules.inference.precision import computing_in, int8_instructions
 from tests.runs import Loaded, assert_same_predictions, config_of, train, weights
 
 SENTENCES = [Sentence(("Owls", "hunt", "mice", "."))]
@@ -75,6 +76,38 @@ def test_prediction_merges_the_adapters_into_a_copy(precision, tiny_bert):
             merged = encoder(**pieces)
         assert encoder(**pieces).equal(exact)
     assert (merged - exact).norm() < 0.1 * (unadapted - exact).norm()
+
+
+@pytest.mark.skipif(not int8_instructions(), reason="this CPU has no int8 products")
+def test_8_bit_training_keeps_outputs_and_gradients_beside_a_huge_activation():
+    torch.manual_seed(0)
+    plain = torch.nn.Linear(128, 96).requires_grad_(False)
+    inputs, upstream = torch.randn(3, 7, 128), torch.randn(3, 7, 96)
+    inputs[..., 5] += 200
+
+    def output_and_gradient(linear):
+        outputs = linear(tracked := inputs.clone().requires_grad_())
+        return outputs - plain(inputs).mean((0, 1)), *torch.autograd.grad(
+            outputs, tracked, upstream
+        )
+
+    frozen, exact = FrozenLinear(plain), output_and_gradient(plain)
+    for rounded, due in zip(output_and_gradient(frozen), exact, strict=True):
+        assert 0 < (rounded - due).norm() < 0.03 * due.norm()
+    assert frozen.eval()(inputs).equal(plain(inputs))
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_adapters_lower_the_loss_in_either_precision(precision, tiny_bert, tmp_path):
+    config = config_over(tiny_bert, adapters={"rank": 2, "int8": True})
+    options = {"model.precision": precision, "trainer.num_epochs": 3}
+    archive = train(config, tmp_path / "run", options)
+    first, last = (
+        json.loads(archive.with_name(f"metrics_epoch_{epoch}.json").read_text()) for epoch in (0, 2)
+    )
+    assert last["training_loss"] < first["training_loss"]
+    adapters = [weight for name, weight in weights(archive).items() if "lora_B" in name]
+    assert adapters and all(w.dtype == torch.float32 and w.any() for w in adapters)
 
 
 def test_an_archive_without_its_encoder_takes_it_from_a_folder(light, tiny_bert, monkeypatch):

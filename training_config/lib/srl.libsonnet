@@ -2,7 +2,6 @@
 {
   experiment:: import 'experiment.libsonnet',
   methods:: (import 'dependency_methods.libsonnet') + (import 'span_methods.libsonnet'),
-  distillation: import 'distillation.libsonnet',
   embeddings:: import 'embeddings.libsonnet',
   corpora:: import 'corpora.libsonnet',
   training:: import 'training.libsonnet',

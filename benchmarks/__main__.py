@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("--device", type=int, default=-1, help="a GPU's number, or -1 for the CPU")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument(
-        "--models", nargs="+", choices=MODELS, default=MODELS, help="the archives to predict with"
+        "--models", nargs="+", default=MODELS, help="those runs' names, or any archives"
     )
     parser.add_argument(
         "--against",

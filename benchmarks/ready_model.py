@@ -1,25 +1,27 @@
-"""The scores on the ready model's card.
+"""The scores on the ready models' card.
 
-`SRL_SCORED` names another archive to score, such as a teacher's. `SRL_MASC` is the folder of
-`masc-SPLIT.conll05` and `masc-SPLIT.ids`, and `SRL_SPLITS` can be `dev` alone, for tuning.
+`SRL_MASC` is the folder of `masc-SPLIT.conll05` and `masc-SPLIT.ids`. `SRL_SPLITS` can be `dev`
+alone, for tuning. Factuality is scored if its ratings lie beside EWT.
 """
 
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from allennlp.models import load_archive
 from tqdm import tqdm
 
 from benchmarks.inputs import text_and_word_spans
-from benchmarks.setting import READY, Setting
+from benchmarks.setting import RECIPES, Setting
 from srl_plugins import analysis
 from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.corpus.files import corpus_files, read_text
 from srl_plugins.corpus.formats.syntax_columns import tags, word_class
 from srl_plugins.corpus.verb_forms import verb_form
 from srl_plugins.dataset_readers import read_location
+from srl_plugins.metrics.factuality import FactualityMetric
 from srl_plugins.models import predict_sentences
 from srl_plugins.reports.rendering import Table, percent
 from srl_plugins.scoring.counts import Counts, ratio
@@ -32,7 +34,13 @@ Figures = dict[str, float]
 
 
 def scores(setting: Setting) -> Iterator[Table]:
-    name, masc = os.environ.get("SRL_SCORED", READY), os.environ.get("SRL_MASC")
+    for name in setting.models:
+        if name not in RECIPES:
+            yield from _scores_of(name, setting)
+
+
+def _scores_of(name: str, setting: Setting) -> Iterator[Table]:
+    masc = os.environ.get("SRL_MASC")
     archive: Any = load_archive(name, cuda_device=setting.cuda_device)
 
     def label(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -51,6 +59,11 @@ def scores(setting: Setting) -> Iterator[Table]:
             **_against_trees(gold, given, trees),
             "F1 of words, from raw text": _word_counts(trees).f1,
         }
+        folder = corpus_files(setting.location(True, split))[0].parent
+        if (ratings := Path(folder, f"en_ewt-factuality-{split}.jsonl")).exists():
+            rated, metric = [s for s in read_location(str(ratings)) if s.frames], FactualityMetric()
+            metric(label(rated), rated)
+            columns[f"EWT {split}"] |= metric.get_metric()
         if masc:
             gold = list(read_location(f"{masc}/masc-{split}.conll05"))
             columns[f"MASC {split}"] = _given_predicates(gold, given := label(gold))

@@ -12,15 +12,16 @@ from typing import Any
 import torch
 import transformers
 from allennlp.common import Params
+from allennlp.common.file_utils import cached_path
 from allennlp.common.util import int_to_device
 
-from srl_plugins.archive.ready_models import ready_archive
 from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.locations import read_location
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_config"
 READY = "srl://en"
-MODELS = ("span_fast", "mixture_fast", READY)
+RECIPES = ("span_fast", "mixture_fast")
+MODELS = (*RECIPES, READY)
 ALLENNLP = (sys.executable, "-m", "allennlp")
 
 
@@ -41,11 +42,13 @@ class Setting:
         return self.folder / "scratch"
 
     def archive(self, model: str) -> Path:
-        return ready_archive("en") if model == READY else self.folder / model / "model.tar.gz"
+        return (
+            self.folder / model / "model.tar.gz" if model in RECIPES else Path(cached_path(model))
+        )
 
     def train_missing_recipes(self) -> None:
         for recipe in self.models:
-            if recipe != READY and not (archive := self.archive(recipe)).exists():
+            if recipe in RECIPES and not (archive := self.archive(recipe)).exists():
                 config, resume = CONFIGS / f"ewt/{recipe}.jsonnet", archive.parent.exists()
                 command = [*ALLENNLP, "train", str(config), "-s", str(archive.parent)]
                 subprocess.run(command + ["--recover"] * resume, check=True, stdout=sys.stderr)

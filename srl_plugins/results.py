@@ -8,6 +8,9 @@ from typing import Any, ClassVar
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.sentence import verb_pieces
 from srl_plugins.lexicon.role_names import base_role
+from srl_plugins.reports.frame_page import frames_html
+from srl_plugins.reports.shown_sentence import shown_sentences
+from srl_plugins.tables.rows import RowMaker
 from srl_plugins.text import english
 
 _GAP = " … "
@@ -153,6 +156,25 @@ class LabelledFrame(_Record):
                 whole.append(replace(piece, role=role))
         return tuple(whole)
 
+    def with_noun_roles(self) -> "LabelledFrame":
+        """A light verb's frame with the arguments of its noun; any other frame as it is.
+
+        In "The union made an offer", PropBank gives the agent to *offer*. It would be lost with
+        the noun's frame where only verbs are kept.
+        """
+        arguments, negated = list(self.arguments), self.negated
+        for noun in (frame for frame in self.sentence.frames if _is_light_verb(self, frame)):
+            arguments += [a for a in noun.arguments if _fits(a, self.index, arguments)]
+            negated = negated or noun.negated
+        if len(arguments) == len(self.arguments):
+            return self
+        arguments.sort(key=lambda argument: argument.start)
+        words = self.sentence.words
+        tags, description = tags_and_description(words, self.index, self.verb_pieces, arguments)
+        return replace(
+            self, arguments=tuple(arguments), tags=tags, description=description, negated=negated
+        )
+
     def __str__(self) -> str:
         return self.description
 
@@ -160,15 +182,10 @@ class LabelledFrame(_Record):
 class _Result(_Record):
     def to_rows(self, id: Any = None, **options: Any) -> list[dict[str, Any]]:
         """The rows that `allennlp srl-label` writes. `options` are those of `RowMaker`."""
-        from srl_plugins.tables.rows import RowMaker
-
         assert isinstance(self, Result)
         return list(RowMaker(**options).rows(self, id))
 
     def _repr_html_(self) -> str | None:
-        from srl_plugins.reports.frame_page import frames_html
-        from srl_plugins.reports.shown_sentence import shown_sentences
-
         assert isinstance(self, Result)
         return frames_html((sentence, None) for sentence in shown_sentences(self))
 
@@ -298,6 +315,23 @@ def _corpus_frame(frame: LabelledFrame) -> Frame:
         form="auxiliary" if frame.auxiliary else frame.voice,
         meaning=frame.meaning,
     )
+
+
+def _is_light_verb(verb: LabelledFrame, noun: LabelledFrame) -> bool:
+    """Either frame may name the other: the verb is an `LVB`, and the noun a `PRR`."""
+    links = (noun, "-LVB", verb.index), (verb, "-PRR", noun.index)
+    return noun.pos != "verb" and any(
+        argument.role.endswith(suffix) and argument.start <= word < argument.end
+        for frame, suffix, word in links
+        for argument in frame.arguments
+    )
+
+
+def _fits(argument: LabelledArgument, verb: int, others: Sequence[LabelledArgument]) -> bool:
+    """Whether a noun's argument can join its light verb's `others` without an overlap."""
+    taken = [(verb, verb + 1), *((other.start, other.end) for other in others)]
+    is_free = all(argument.end <= start or end <= argument.start for start, end in taken)
+    return is_free and not argument.role.endswith("-LVB")
 
 
 def _joined(first: LabelledArgument, second: LabelledArgument) -> LabelledArgument:

@@ -79,3 +79,21 @@ def test_a_corpus_sentence_keeps_the_lemma_and_writes_the_roleset(tmp_path):
     assert {name: getattr(sentence.frames[0], name) for name in facts} == facts
     write_corpus(tmp_path / "out", [sentence], "conll2005")
     assert next(iter(read_corpus(tmp_path / "out"))).frames[0].roleset == "approve.01"
+
+
+@pytest.mark.parametrize(
+    ("of_verb", "of_noun", "expected"),
+    [
+        ([(3, 4, "ARGM-PRR")], [], "[ARG0: Lea] [V: took] a [ARGM-PRR: walk]"),
+        ([], [(1, 2, "AM-LVB")], "[ARG0: Lea] [V: took] a walk"),
+        ([(0, 1, "ARG1")], [(1, 2, "ARGM-LVB")], "[ARG1: Lea] [V: took] a walk"),
+        ([(2, 4, "ARG1")], [], "Lea [V: took] [ARG1: a walk]"),
+    ],
+)
+def test_only_a_light_verb_gets_the_roles_of_its_noun(of_verb, of_noun, expected):
+    words = ("Lea", "took", "a", "walk")
+    verb = frame_of(words, 1, *of_verb, pos="verb")
+    LabelledSentence(words, (verb, frame_of(words, 3, (0, 1, "ARG0"), *of_noun, pos="noun")))
+    merged = verb.with_noun_roles()
+    assert merged.description == expected
+    assert len(merged.arguments) == expected.count("[") - 1

@@ -18,9 +18,8 @@ from srl_plugins.models.srl import SrlModel
 from srl_plugins.modules.inference.precision import PRECISIONS
 from srl_plugins.modules.options import check_choice
 from srl_plugins.predictors.batches import input_batches
-from srl_plugins.predictors.glossary import Glossary
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, read_input
-from srl_plugins.predictors.result_builder import ResultBuilder
+from srl_plugins.predictors.result_builder import Glossary, ResultBuilder
 from srl_plugins.results import LabelledSentence, LabelledText, Result
 from srl_plugins.tables import RowMaker
 from srl_plugins.text.languages import is_foreign
@@ -161,10 +160,11 @@ class Pipeline:
     def _labelled(self, passage: Passage, prediction: Sentence | None) -> LabelledSentence:
         if prediction is None:
             return self.builder.sentence(passage, error=_OUT_OF_MEMORY)
-        frames = prediction.frames or ()
-        if self._verbs_only and passage.sentence.frames is None:
-            frames = tuple(frame for frame in frames if frame.pos == "verb")
-        return self.builder.sentence(passage, frames)
+        sentence = self.builder.sentence(passage, prediction.frames or ())
+        if not self._verbs_only or passage.sentence.frames is not None:
+            return sentence
+        verbs = (frame.with_noun_roles() for frame in sentence.frames if frame.pos == "verb")
+        return replace(sentence, verbs=tuple(verbs))
 
     def _with_language(self, sentence: LabelledSentence) -> LabelledSentence:
         if not is_foreign(sentence.clean_text or "", self.model.language):

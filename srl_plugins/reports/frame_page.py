@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family, with_words
 from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
-from srl_plugins.results import LabelledSentence
 
-Pairs = Iterable[tuple[Sentence | LabelledSentence, Sentence | None]]
+if TYPE_CHECKING:
+    from srl_plugins.results import LabelledSentence
+
+Pairs = Iterable[tuple["Sentence | LabelledSentence", Sentence | None]]
 
 # The service's page has the same look.
 STYLE = Path(__file__).with_name("frames.css").read_text(encoding="utf-8")

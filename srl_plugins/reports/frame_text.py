@@ -1,6 +1,7 @@
 """Frames as lines for a terminal. termcolor leaves the colours out of a pipe, and for NO_COLOR."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from termcolor import colored
 
@@ -8,12 +9,14 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.reports.frame_rows import Row, Stretch, frame_rows, role_family, with_words
 from srl_plugins.reports.rendering import printable
 from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
-from srl_plugins.results import LabelledSentence
+
+if TYPE_CHECKING:
+    from srl_plugins.results import LabelledSentence
 
 _COLOURS = {"v": "yellow", "arg0": "blue", "arg1": "green", "arg2": "magenta", "other": "cyan"}
 
 
-def frames_text(sentence: Sentence | LabelledSentence, gold: Sentence | None = None) -> str:
+def frames_text(sentence: "Sentence | LabelledSentence", gold: Sentence | None = None) -> str:
     """? marks what the model doubts. With `gold`, ✗ marks what it lacks, and + what was missed."""
     shown = with_words(as_shown(sentence), gold)
     return "\n".join([*heading_text(shown), *rows_text(list(frame_rows(shown, gold)))])

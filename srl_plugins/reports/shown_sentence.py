@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.results import LabelledSentence, Result
+
+if TYPE_CHECKING:
+    from srl_plugins.results import LabelledSentence, Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,7 @@ class ShownSentence(Sentence):
         return "".join(self.gap(at) * (at > start) + self.words[at] for at in range(start, end))
 
 
-def as_shown(sentence: Sentence | LabelledSentence, name: str = "A sentence") -> ShownSentence:
+def as_shown(sentence: "Sentence | LabelledSentence", name: str = "A sentence") -> ShownSentence:
     """`name` is what the notice of a failure calls it."""
     if isinstance(sentence, ShownSentence):
         return sentence
@@ -48,17 +51,22 @@ def as_shown(sentence: Sentence | LabelledSentence, name: str = "A sentence") ->
     return ShownSentence(
         **facts,
         gaps=_gaps(sentence.words, sentence.clean_text or ""),
-        error=sentence.error and f"{name} could not be labelled. {sentence.error}",
+        error=sentence.error and _failure(name, sentence.error),
         foreign=bool(sentence.foreign),
     )
 
 
-def shown_sentences(result: Result, name: str = "the text") -> Iterator[ShownSentence]:
+def shown_sentences(result: "Result", name: str = "the text") -> Iterator[ShownSentence]:
     """A result that failed as a whole gives one sentence without words."""
     if result.error:
-        yield as_shown(LabelledSentence((), (), error=result.error), name[0].upper() + name[1:])
+        error = _failure(name[0].upper() + name[1:], result.error)
+        yield ShownSentence((), (), labelled=True, error=error)
     else:
         yield from (as_shown(sentence, f"A sentence of {name}") for sentence in result.sentences)
+
+
+def _failure(name: str, error: str) -> str:
+    return f"{name} could not be labelled. {error}"
 
 
 def _gaps(words: Sequence[str], text: str) -> tuple[str, ...]:

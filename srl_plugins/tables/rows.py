@@ -1,12 +1,14 @@
 """Typed results as the rows of a table."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from srl_plugins.lexicon.role_names import base_role
-from srl_plugins.results import LabelledArgument, LabelledFrame, Result, result_from_json
+
+if TYPE_CHECKING:
+    from srl_plugins.results import LabelledArgument, LabelledFrame, Result
 
 Row = dict[str, Any]
 
@@ -55,7 +57,7 @@ class RowMaker:
     Args:
         wide: one row for each predicate, with a column for each role.
         min_score: leaves out the predicates and arguments that score less.
-        verbs_only: leaves out nouns and adjectives.
+        verbs_only: leaves out nouns and adjectives. A light verb gets the roles of its noun.
         auxiliaries: whether to keep auxiliary verbs.
     """
 
@@ -72,14 +74,10 @@ class RowMaker:
         ordered = sorted(names, key=lambda role: (not role[-1].isdigit(), role))
         return [*PREDICATE_COLUMNS, "score", *ordered]
 
-    def rows(self, record: Result | Mapping[str, Any], id: Any = None) -> Iterator[Row]:
-        """The rows of a result, or of a line that `allennlp predict` wrote.
-
-        A wide row has cells only for the roles that its frame has.
-        """
-        if isinstance(record, Mapping):
-            record, id = result_from_json(record), record.get("id", id)
-        for frame in filter(self.keeps, record.frames):
+    def rows(self, result: "Result", id: Any = None) -> Iterator[Row]:
+        """The rows of a result. A wide row has cells only for the roles that its frame has."""
+        for kept in filter(self.keeps, result.frames):
+            frame = kept.with_noun_roles() if self.verbs_only else kept
             row = {"id": id} | {column: _CELLS[column](frame) for column in _FRAME_COLUMNS}
             arguments = [a for a in frame.whole_arguments if a.score >= self.min_score]
             if self.wide:
@@ -90,7 +88,7 @@ class RowMaker:
                 for argument in arguments:
                     yield row | {column: _CELLS[column](argument) for column in ARGUMENT_COLUMNS}
 
-    def keeps(self, frame: LabelledFrame) -> bool:
+    def keeps(self, frame: "LabelledFrame") -> bool:
         """Whether the frame passes the filters."""
         return (
             frame.score >= self.min_score
@@ -99,7 +97,7 @@ class RowMaker:
         )
 
 
-def _by_role(arguments: Iterable[LabelledArgument]) -> Row:
+def _by_role(arguments: Iterable["LabelledArgument"]) -> Row:
     cells: Row = {}
     for argument in arguments:
         role, text = argument.role, argument.clean_text

@@ -70,7 +70,7 @@ def test_pieces_are_joined_and_pronouns_give_way(srl):
 
 def test_a_plain_model_leaves_cells_empty(predictor_of):
     predictor = predictor_of("mixture")
-    row = next(RowMaker().rows(predictor.predict("Owls hunt mice.")))
+    row = next(RowMaker().rows(predictor.pipeline.run_one({"sentence": "Owls hunt mice."})))
     assert [key for key, cell in row.items() if cell is None] == [
         *("id", "pos", "meaning", "voice", "auxiliary", "role_meaning", "head"),
     ]

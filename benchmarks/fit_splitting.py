@@ -17,7 +17,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy
-from more_itertools import split_after
+from more_itertools import chunked, split_after
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
@@ -216,29 +216,41 @@ def _wrapped(units: list[str], random: Random) -> Iterator[str]:
 
 def hyphen_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
     """Every hyphen of a compound, and a sample of split words, weighted to stand for all."""
-    letters, part = re.compile(r"\b[A-Za-z]{5,}\b"), re.compile(r"(\w+)")
-    for text in material.paragraphs + list(map(" ".join, material.sentences)):
-        pairs = re.finditer(r"\b(\w++)-(?=\w)", text)
-        places = [(pair.start(), pair.end(1), True, 1.0) for pair in pairs]
-        for word in letters.finditer(text):
+    texts = [text for *_, text in material.documents] + list(map(" ".join, material.sentences))
+    for text in texts:
+        for words in chunked(text.split(), random.choice([60, 150, 600])):
+            passage = " ".join(words)
+            counts = spellings_in(passage)
+            for left, right, kept, weight in _hyphen_places(passage, tags, random):
+                # The word itself is no evidence.
+                spelling = f"{left[-1]}{'-' * kept}{right[0]}".lower()
+                counts[spelling] -= 1
+                yield Case(hyphen_features(left, right, counts, tags, ENGLISH), kept, weight)
+                counts[spelling] += 1
+
+
+def _hyphen_places(
+    text: str, tags: dict[str, str], random: Random
+) -> Iterator[tuple[list[str], list[str], bool, float]]:
+    """The parts of a word before a hyphen and after it, whether it is kept, and the weight."""
+    for word in re.findall(r"\w++(?:-\w++)*", text):
+        parts = word.split("-")
+        for place in range(1, len(parts)):
+            yield parts[:place], parts[place:], True, 1.0
+        place = random.randrange(len(parts))
+        part = parts[place]
+        if len(part) < 5 or not (part.isascii() and part.isalpha()):
+            continue
+        lower = part.lower()
+        cuts = random.choice([typesetting.syllable_ends] * 3 + [typesetting.anywhere])(part)
+        for cut in cuts:
             # Common words are easy unless they are made of two words, and so need few cases.
-            lower = word[0].lower()
-            cuts = random.choice([typesetting.syllable_ends] * 3 + [typesetting.anywhere])(word[0])
-            for cut in cuts:
-                is_hard = lower[:cut] in tags and lower[cut:] in tags
-                share = 0.5 if is_hard else 0.02 if lower in tags else 0.15
-                if random.random() < share:
-                    # Typesetters avoid splitting acronyms.
-                    weight = (1 if word[0][1:].islower() else 0.2) / share / len(cuts)
-                    places.append((word.start(), word.start() + cut, False, weight))
-        for start, place, kept, weight in places:
-            near = f"{text[max(0, start - 300) : place]}-\n"
-            laid_out = near + text[place + kept : place + 300]
-            left = part.match(laid_out, len(near) - 2 - (place - start))
-            right = part.match(laid_out, len(near))
-            assert left and right
-            seen = spellings_in(laid_out)
-            yield Case(hyphen_features(laid_out, left, right, seen, tags, ENGLISH), kept, weight)
+            is_hard = lower[:cut] in tags and lower[cut:] in tags and min(cut, len(part) - cut) > 2
+            share = 0.3 if is_hard else 0.015 if lower in tags else 0.15
+            if random.random() < share:
+                # Typesetters avoid splitting acronyms, and compounds elsewhere than at a hyphen.
+                weight = (1 if word[1:].islower() and len(parts) == 1 else 0.4) / share / len(cuts)
+                yield [*parts[:place], part[:cut]], [part[cut:], *parts[place + 1 :]], False, weight
 
 
 def clause_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:

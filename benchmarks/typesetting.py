@@ -22,6 +22,7 @@ def _hyphenator() -> Any:
     return pyphen.Pyphen(lang="en_US")
 
 
+@cache
 def syllable_ends(word: str) -> list[int]:
     """Where TeX's patterns would split the word."""
     return list(map(int, _hyphenator().positions(word)))

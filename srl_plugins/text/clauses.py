@@ -15,13 +15,16 @@ _MARKS = _STOPS | frozenset(",;:()—，；：、")
 # without a stop.
 _MOST_UNMARKED, _MOST_BETWEEN_MARKS, _MOST_UNSTOPPED = 30, 70, 120
 _SHORTEST_PIECE, _LONGEST_PIECE = 3, 50
-# A cut is made where its log-odds are above this, or where a piece would grow too long.
-_LEAST_LOG_ODDS = 0.0
+# The weights know no case. These log-odds are added for a capital on a common word.
+_CAPITAL = 4.0
 _REACH = 3
 
 
 def split_clauses(text: str, spans: list[Span], rules: Rules) -> list[list[Span]]:
-    """The pieces of a run-on sentence. Any other sentence stays whole."""
+    """The pieces of a run-on sentence. Any other sentence stays whole.
+
+    A cut is made where it is more likely than not, or where a piece would grow too long.
+    """
     if len(spans) <= _MOST_UNMARKED or not _runs_on([text[start] for start, _ in spans]):
         return [spans]
     model = classifiers(rules.weights)
@@ -29,9 +32,11 @@ def split_clauses(text: str, spans: list[Span], rules: Rules) -> list[list[Span]
     words = [text[slice(*spans[index])] for index in places]
     # No piece should begin with a mark, or inside a written word such as "didn't".
     gains = [-100.0] * len(spans)
-    for index, features in zip(places, clause_features(words, model.tags), strict=True):
+    capitals = _telling_capitals(words, model.tags, rules)
+    evidence = clause_features(words, model.tags)
+    for index, features, capital in zip(places, evidence, capitals, strict=True):
         if text[spans[index][0] - 1] == " " or not text[spans[index][0]].isascii():
-            gains[index] = log_odds(model.clauses, features) - _LEAST_LOG_ODDS
+            gains[index] = log_odds(model.clauses, features) + _CAPITAL * capital
     return [spans[start:end] for start, end in pairwise(_best_cuts(gains))]
 
 
@@ -75,6 +80,13 @@ def clause_features(
             f"wt | {d} {te}",
             f"tw {tb} {c} |",
         ]
+
+
+def _telling_capitals(words: list[str], tags: dict[str, str], rules: Rules) -> Iterator[bool]:
+    """For each word, whether it is a common one with a capital, after one without."""
+    for before, word in pairwise(["", *words]):
+        is_telling = word.istitle() and before.islower() and word not in rules.always_capitalised
+        yield is_telling and tags.get(word.lower(), "NNP") != "NNP"
 
 
 def _runs_on(initials: list[str]) -> bool:

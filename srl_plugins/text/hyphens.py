@@ -21,6 +21,8 @@ _COMPOUND = re.compile(r"\b(?=(\w++-\w+))")
 _COMPOUNDS_PER_LINE = 0.01
 # Log-odds below which a hyphen splits a word, whatever the rest of the text is like.
 _SURELY_SPLIT = -3.0
+# To join what is also a word does less harm than to leave a word in pieces, by these log-odds.
+_WORD_BONUS = 1.0
 
 
 class _Hyphen(NamedTuple):
@@ -38,7 +40,7 @@ def mended_hyphens(
     """The edits that join the words around a hyphen and a gap, by the gap's end.
 
     `breaks` are the ends of the gaps that end a heading, an item or a paragraph. There and within
-    a line, only what is surely one word is joined.
+    a line, only what is surely one word or a known compound is joined.
     """
     hyphens = list(_hyphens_before(text, gaps))
     if not hyphens:
@@ -56,12 +58,17 @@ def mended_hyphens(
     edits = {}
     for (start, end, left, right), value in zip(hyphens, odds, strict=True):
         wrapped = end not in breaks and len(text[start : end + 1].splitlines()) > 1
-        if wrapped and text[start] == "\xad":
+        if wrapped and (text[start] == "\xad" or value < _SURELY_SPLIT):
             edits[end] = start, end, ""
-        elif wrapped and not _is_suspended(left, right, rules):
-            edits[end] = start, end, "-" if value > _SURELY_SPLIT and value + prior > 0 else ""
+        elif _is_suspended(left, right, rules):
+            continue
+        elif wrapped:
+            least = _WORD_BONUS * is_known_word(left[-1] + right[0], rules.language)
+            edits[end] = start, end, "-" if value + prior > least else ""
         elif value < _SURELY_SPLIT and _are_halves(left[-1], right[0], model.tags, rules):
             edits[end] = start, end, ""
+        elif end not in breaks and _is_compound(left[-1], right[0], counts, rules):
+            edits[end] = start, end, "-"
     return edits
 
 
@@ -118,6 +125,12 @@ def _is_suspended(left: list[str], right: list[str], rules: Rules) -> bool:
     if len(right) > 1 or right[0] not in rules.coordinators:
         return False
     return not is_known_word(left[-1] + right[0], rules.language)
+
+
+def _is_compound(first: str, second: str, counts: Counter[str], rules: Rules) -> bool:
+    compound = f"{first}-{second}".lower()
+    is_prefix = len(first) > 1 and first.lower() in rules.prefixes
+    return is_prefix or counts[compound] > 0 or is_known_word(compound, rules.language)
 
 
 def _are_halves(first: str, second: str, tags: dict[str, str], rules: Rules) -> bool:

@@ -33,7 +33,7 @@ _CLAUSE_ODDS = (-8, -6.5, -5, -4, -3, -2, -1, 0, 1)
 _WORD = re.compile(r"\w+?(?=n't)|n't|'(?<=\w')\w+|\w+")
 _RATIOS = (0.3, 0.55, 0.75, 0.88, 1.14, 1.35, 1.8, 3.3)
 # Lines are joined unless the log-odds of a break are above this: a cut loses more than a join.
-_LEAST_LOG_ODDS = 0.0
+_LEAST_LOG_ODDS = 0.8
 # Below these log-odds, a sentence runs on even over blank lines.
 _SURELY_WRAPPED = -4.0
 # A line that is this many times as wide as a wrapped one was not wrapped with it.
@@ -71,7 +71,9 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
             width = max(lines[other].width for other in evidence.block_around(index))
             is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
         else:
-            is_break = evidence.log_odds(index) > _LEAST_LOG_ODDS
+            # Without capitals and stops, nothing else would tell one post from the next.
+            least = 0 if evidence.is_uncased(index) else _LEAST_LOG_ODDS
+            is_break = evidence.log_odds(index) > least
         if is_break:
             yield following.start
 
@@ -185,6 +187,11 @@ class LineEvidence:
             max(block.start, index - _NEIGHBOURS), min(block.stop, index + _NEIGHBOURS + 2)
         )
 
+    def is_uncased(self, index: int) -> bool:
+        """Whether the lines nearby all begin in lower case, and end without a stop."""
+        nearby = map(self._words.__getitem__, self.block_around(index))
+        return all(words.lower and not words.stopped for words in nearby)
+
     def log_odds(self, index: int) -> float:
         """That no sentence runs on from `lines[index]`."""
         return log_odds(classifiers(self._rules.weights).lines, self.features(index))
@@ -219,9 +226,7 @@ class LineEvidence:
         clauses = [f"clause {here}", f"clauses {mean} {min(len(nearby), 3)}", f"least {least}"]
         # Layout tells more when the words leave the question open, so it is also paired with them.
         opening = start if start in ("a", "bullet", "Aa-word") else "other"
-        # So it does in text without capitals, where a line in lower case shows nothing.
-        block = self.block_around(index)
-        if all(self._words[i].lower and not self._words[i].stopped for i in block):
+        if self.is_uncased(index):
             opening = "uncased"
         for fact in [*clauses, *self._layout(index)]:
             features += [fact, f"{fact} | {opening} {line.stopped}"]

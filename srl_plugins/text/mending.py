@@ -23,7 +23,7 @@ _TYPOGRAPHIC = re.compile(
 )
 # All white space but a single plain space between two words.
 _GAP = re.compile(r"\xad\s+|\s{2,}|[^\S ]|(?<=\w-) ")
-_AFTER_DASH = re.compile(r"(?<=\S[—–])|(?<=[^\s-]--)")
+_AFTER_DASH = re.compile(r"(?<=\S[—–])|(?<=[^\s-]--)|(?<=[\w/]/)\s++[a-z\d]")
 _BEFORE_DASH = re.compile(r"(?:--|—)\w")
 
 
@@ -89,7 +89,7 @@ def _space_edits(text: str, rules: Rules, one_sentence: bool) -> Iterator[Edit]:
 
 
 def _needs_no_space(text: str, start: int, end: int) -> bool:
-    """Lines are also wrapped at a dash without spaces, and anywhere in an unspaced script."""
+    """Lines are also wrapped at an unspaced dash or slash, and anywhere in an unspaced script."""
     if start == 0 or end == len(text):
         return False
     if UNSPACED.match(text, start - 1) and UNSPACED.match(text, end):

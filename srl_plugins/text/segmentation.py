@@ -116,6 +116,10 @@ class Segmenter:
                 if touching and (prefix or not self._split_hyphens):
                     start = left_start
                     del joined[-2:]
+            # spaCy leaves the hyphen of "cheap- but good" on its word.
+            if text[end - 1] == "-" and self._split_hyphens and text[start : end - 1].isalpha():
+                joined.append((start, end - 1))
+                start = end - 1
             joined.append((start, end))
         return joined
 

@@ -21,6 +21,7 @@ def words(text, language="en", **options):
     [
         ("Noor can’t go!!", "Noor ca n’t go !!"),
         (">> Call 555-0100 by 2031-04-09, 9-5", ">> Call 555-0100 by 2031-04-09 , 9 - 5"),
+        ("cheap- but good", "cheap - but good"),
         ("a well-known e-mail (Tom's)", "a well - known e-mail ( Tom 's )"),
     ],
 )

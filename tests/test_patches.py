@@ -34,6 +34,7 @@ from allennlp.training import Checkpointer
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.metrics import Auc, SpearmanCorrelation
 from allennlp.training.optimizers import Optimizer
+from safetensors.torch import load_file, save_file
 from transformers import RobertaConfig, RobertaTokenizer
 
 from tests.data import FIXTURES, ROOT
@@ -307,6 +308,28 @@ def test_18_missing_weights(tiny_bert, tmp_path):
     torch.save(kept, tmp_path / "best.th")
     with pytest.raises(RuntimeError, match="tag_projection"):
         Model.load(Params({"model": model}), tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["pretrained_transformer", "srl_bert"])
+def test_18_a_checkpoint_that_does_not_fit_its_class(kind, tiny_bert, tmp_path):
+    folder = shutil.copytree(tiny_bert, tmp_path / "encoder")
+    model = {"type": "srl_bert", "bert_model": str(tiny_bert)}
+    if kind != "srl_bert":
+        model = {"type": "simple_tagger", "encoder": {"type": "pass_through", "input_dim": 16}}
+        embedder = {"type": kind, "model_name": str(tiny_bert)}
+        model["text_field_embedder"] = {"token_embedders": {"tokens": embedder}}
+    vocabulary = Vocabulary(tokens_to_add={"labels": ["O"]})
+    vocabulary.save_to_files(tmp_path / "vocabulary")
+    sound = Model.from_params(Params(model).duplicate(), vocab=vocabulary)
+    torch.save(sound.state_dict(), tmp_path / "best.th")
+
+    published, name = load_file(folder / "model.safetensors"), "encoder.layer.1.output.dense.weight"
+    published["other.weight"] = published.pop(name)
+    save_file(published, folder / "model.safetensors")
+    config = Params({"model": json.loads(json.dumps(model).replace(str(tiny_bert), str(folder)))})
+    with pytest.raises(ConfigurationError, match=f"does not fit the class BertModel.*{name}"):
+        Model.from_params(config.duplicate()["model"], vocab=vocabulary)
+    torch.testing.assert_close(Model.load(config, tmp_path).state_dict(), sound.state_dict())
 
 
 def test_19_evaluate_batch_size(archive_of):

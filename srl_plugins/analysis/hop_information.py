@@ -7,7 +7,7 @@ from typing import Any
 
 from srl_plugins.analysis.alignment import holds_spans
 from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.corpus.sentence import span_labels
 
 Pattern = tuple[int, int]
 

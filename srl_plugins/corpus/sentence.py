@@ -1,5 +1,6 @@
 """Sentences and their annotation. Word positions count from 0, and ends are exclusive."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -88,6 +89,19 @@ def verb_pieces(predicate: int, others: Sequence[int]) -> tuple[Argument, ...]:
     """`V` for the run of words with the predicate, and `C-V` for the rest; none without others."""
     runs = map(list, consecutive_groups(sorted({predicate, *others}))) if others else ()
     return tuple(Argument(run[0], run[-1] + 1, "V" if predicate in run else "C-V") for run in runs)
+
+
+def span_labels(frame: Frame) -> dict[tuple[int, int], str]:
+    """A class label for each argument's span. Two roles on a span make one label, `A|B`."""
+    roles = defaultdict(list)
+    for argument in frame.arguments:
+        roles[argument.start, argument.end].append(argument.role)
+    return {span: "|".join(sorted(names)) for span, names in roles.items()}
+
+
+def label_arguments(start: int, end: int, label: str, score: float) -> list[Argument]:
+    """The inverse of `span_labels`, for one span."""
+    return [Argument(start, end, role, score) for role in label.split("|")]
 
 
 @dataclass(frozen=True, slots=True)

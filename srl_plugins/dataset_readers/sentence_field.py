@@ -6,7 +6,7 @@ from allennlp.data.fields import MetadataField
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.formats.syntax_columns import constituents, tags
 from srl_plugins.corpus.overlap import fingerprint
-from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.corpus.sentence import span_labels
 from srl_plugins.lexicon.corpus_lexicon import lexicon_entry
 from srl_plugins.modules import namespaces
 from srl_plugins.text.conventions import convention_evidence

@@ -16,9 +16,8 @@ from allennlp.models import Model
 from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Argument, Frame, Sentence
-from srl_plugins.corpus.role_labels import label_arguments
 from srl_plugins.corpus.roles import CORE_ROLES
-from srl_plugins.corpus.sentence import Beliefs
+from srl_plugins.corpus.sentence import Beliefs, label_arguments
 from srl_plugins.models.base import Batch
 from srl_plugins.models.held import HeldModel
 from srl_plugins.models.srl import SrlModel

@@ -12,10 +12,43 @@ from srl_plugins.corpus.files import split_blocks
 from srl_plugins.corpus.formats import conll2005, conllu, gold_conll
 from srl_plugins.corpus.formats.brackets import as_cell, split_row
 from srl_plugins.corpus.sentence import Source
-from srl_plugins.preparation.gum import gum_documents
-from srl_plugins.preparation.sources import Release
+from srl_plugins.preparation.releases import Release
 
 SPLITS = ("train", "dev", "test")
+# The documents of GUM 5.1 whose texts are openly licensed, in the split of UD 2.5.
+_GUM_DOCUMENTS = {
+    "train": {
+        "academic": "art census epistemic games implicature lighting replication thrones",
+        "bio": "bernoulli enfant galois gordon hadid higuchi holt nida theodorus",
+        "interview": "ants brotherhood chomsky cocktail daly dungeon herrick licen mckenzie "
+        "messina onion shalev stardust",
+        "news": "asylum clock crane election flag hackers ie9 imprisoned korea lanterns "
+        "stampede taxes warhol warming worship",
+        "voyage": "chatham cleveland cuba fortlee guadeloupe lodz merida phoenix socotra tulsa "
+        "york",
+    },
+    "dev": {
+        "academic": "exposure librarians",
+        "bio": "byron emperor",
+        "interview": "cyclone gaming peres",
+        "news": "defector homeopathic iodine",
+        "voyage": "athens coron isfahan",
+    },
+    "test": {
+        "academic": "discrimination eegimaa",
+        "bio": "dvorak jespersen",
+        "interview": "hill libertarian mcguire",
+        "news": "expo nasa sensitive",
+        "voyage": "oakland thailand vavau",
+    },
+}
+
+
+def _gum_documents(split: str) -> list[str]:
+    genres = _GUM_DOCUMENTS[split].items()
+    return [f"GUM_{genre}_{name}" for genre, names in genres for name in names.split()]
+
+
 TREEBANK = Release(
     "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/"
     "d66085c1146283328dd503e6cc8da64d72149131/en_ewt-ud-{}.conllu",
@@ -34,7 +67,7 @@ GUM = Release(
     "449342affd5ae843c659082b38391a7ed59337ea/dep/stanford/{}.conll10",
     r"stanford/(GUM_\w+)\.conll10",
     "cad54a7dcdd469d4cd8fdf3acf5d4f4c6dad20e5c0ef4025be72c7aa637affbf",
-    [document for split in SPLITS for document in gum_documents(split)],
+    [document for split in SPLITS for document in _gum_documents(split)],
 )
 _RELEASES = TREEBANK, SKELETONS, GUM
 
@@ -81,7 +114,7 @@ def prepare_ewt(sources: Sources, folder: Path) -> Iterator[tuple[Path, list[Sen
         ]
         if not spans:
             raise CorpusError(f"No sentence of en_ewt-ud-{split}.conllu has a PropBank skeleton.")
-        gum = [tree for name in gum_documents(split) for tree in _trees(sources.gum[name], name)]
+        gum = [tree for name in _gum_documents(split) for tree in _trees(sources.gum[name], name)]
         for name, sentences, format_name in (
             (f"en_ewt-{split}.conll05", spans, conll2005.FULL.NAME),
             (f"en_ewt-ud-{split}.conllu", treebank, conllu.NAME),

@@ -9,7 +9,7 @@ from statistics import fmean
 from srl_plugins.corpus import CorpusError, Frame, Sentence, read_corpus, write_corpus
 from srl_plugins.corpus.formats import annotations
 from srl_plugins.preparation.ewt import SPLITS
-from srl_plugins.preparation.sources import Release
+from srl_plugins.preparation.releases import Release
 
 RELEASE = Release(
     "http://decomp.io/projects/factuality/factuality_eng_udewt.tar.gz",

@@ -12,7 +12,7 @@ from srl_plugins.corpus.formats.frame_files import parse_frame_file, read_frame_
 from srl_plugins.corpus.overlap import HeldOutText
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.preparation.frame_examples import example_sentences
-from srl_plugins.preparation.sources import Release, SourceFile
+from srl_plugins.preparation.releases import Release, SourceFile
 
 RELEASE = Release(
     "https://github.com/propbank/propbank-frames/archive/refs/tags/v3.4.0.tar.gz",

@@ -7,7 +7,6 @@ from typing import Optional
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import BatchSampler, Instance
 
-from srl_plugins.dataset_readers.lengths import word_count, wordpiece_count
 from srl_plugins.structures.batching import group_under_budget
 
 
@@ -51,3 +50,14 @@ class BudgetSampler(BatchSampler):
         lengths = [self._length(instance) for instance in instances]
         by_length = sorted(order, key=lengths.__getitem__)
         return group_under_budget(by_length, lengths, self._budget, self._max_sentences)
+
+
+def word_count(instance: Instance) -> int:
+    return len(instance["tokens"])
+
+
+def wordpiece_count(instance: Instance) -> int:
+    """For an indexed instance; its word count if no indexer makes wordpieces."""
+    lengths = instance["tokens"].get_padding_lengths()
+    pieces = [length for key, length in lengths.items() if key.endswith("piece_ids")]
+    return max(pieces, default=word_count(instance))

@@ -11,7 +11,7 @@ from allennlp.common import Params
 
 from srl_plugins.analysis import hop_information
 from srl_plugins.corpus import Tree
-from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.corpus.sentence import span_labels
 from srl_plugins.modules.encoders.highway_bilstm import TiedGateBiLstm
 from srl_plugins.modules.encoders.tree_gcn import TreeGcn
 from srl_plugins.modules.heads.mixture_weights import mix

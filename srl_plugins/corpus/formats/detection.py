@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from xopen import xopen
-
 from srl_plugins.corpus.files import (
     Block,
     CorpusError,
     StrPath,
     corpus_files,
+    open_file,
     read_blocks,
     replacing,
 )
@@ -150,7 +149,7 @@ def write_corpus(path: StrPath, sentences: Iterable[Sentence], format_name: str)
     text = "".join(FORMATS[format_name].render(sentence, spell) for sentence in sentences)
     if format_name == gold_conll.CONLL2012.NAME:
         text = gold_conll.with_documents_closed(text)
-    with replacing(path) as staged, xopen(staged, "wb", threads=0) as file:
+    with replacing(path) as staged, open_file(staged, "wb") as file:
         file.write(text.encode("utf-8"))
 
 

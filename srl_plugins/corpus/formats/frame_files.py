@@ -11,12 +11,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from xopen import xopen
-
-from srl_plugins.corpus.files import READ_ERRORS, CorpusError, StrPath, corpus_files
+from srl_plugins.corpus.files import READ_ERRORS, CorpusError, StrPath, corpus_files, open_file
 from srl_plugins.lexicon.rolesets import Role, Roleset
 
-_FRAME_FILE = re.compile(r".*?(?:-([vnj]))?\.xml(?:\.gz)?", re.IGNORECASE)
+_FRAME_FILE = re.compile(r".*?(?:-([vnj]))?\.xml(?:\.(?:gz|bz2|xz|zst))?", re.IGNORECASE)
 
 
 def read_frame_files(location: StrPath) -> Iterator[tuple[Roleset, list[Element]]]:
@@ -29,7 +27,7 @@ def read_frame_files(location: StrPath) -> Iterator[tuple[Roleset, list[Element]
     defined = set()
     for path, pos in _files_with_verbs_first(location):
         try:
-            with xopen(path, "rb", threads=0) as file:
+            with open_file(path) as file:
                 root = parse_frame_file(file.read(), path)
         except READ_ERRORS as error:
             raise CorpusError(f"{path}: cannot be read as a frame file ({error})") from None

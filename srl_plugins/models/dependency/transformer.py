@@ -11,7 +11,7 @@ from allennlp.models import Model
 from torch import Tensor
 
 from srl_plugins.corpus import Argument
-from srl_plugins.corpus.role_labels import label_arguments, span_labels
+from srl_plugins.corpus.sentence import label_arguments, span_labels
 from srl_plugins.metrics.dependency import DependencyMetric
 from srl_plugins.models.base import Batch
 from srl_plugins.models.srl import NULL_LABEL, Encoded, SrlModel

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from srl_plugins.corpus import Argument
-from srl_plugins.corpus.role_labels import label_arguments
 from srl_plugins.corpus.roles import CORE_ROLES
+from srl_plugins.corpus.sentence import label_arguments
 from srl_plugins.structures.predicates import Predicates
 from srl_plugins.structures.span_decoding import Candidate, best_spans
 from srl_plugins.structures.spans import Spans

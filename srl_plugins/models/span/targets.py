@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from srl_plugins.corpus import Argument, Frame, Sentence
-from srl_plugins.corpus.role_labels import span_labels
+from srl_plugins.corpus.sentence import span_labels
 from srl_plugins.models.srl import NULL_LABEL, Encoded
 from srl_plugins.modules.losses import IGNORE
 from srl_plugins.structures.predicates import Predicates

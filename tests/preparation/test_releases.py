@@ -12,7 +12,7 @@ from allennlp.common.checks import ConfigurationError
 
 from srl_plugins.corpus import CorpusError
 from srl_plugins.preparation import ewt, factuality, frames
-from srl_plugins.preparation.sources import Release, SourceFile, digest
+from srl_plugins.preparation.releases import Release, SourceFile, digest
 from tests.data import FIXTURES, shared
 from tests.runs import allennlp
 

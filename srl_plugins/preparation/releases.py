@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from allennlp.common import Tqdm, file_utils
-from xopen import xopen
 
 from srl_plugins.corpus import CorpusError
-from srl_plugins.corpus.files import READ_ERRORS, corpus_files
+from srl_plugins.corpus.files import READ_ERRORS, corpus_files, open_file
 from srl_plugins.dataset_readers.locations import local_path
 
 
@@ -77,9 +76,9 @@ def digest(files: Mapping[str, SourceFile]) -> str:
 def find_files(locations: Iterable[Path], pattern: str) -> dict[str, SourceFile]:
     """Each file, or member of a tar file, whose path ends with `pattern`, by its first group.
 
-    A loose file may be gzipped.
+    A loose file may be compressed.
     """
-    wanted = re.compile(rf"(?:^|/){pattern}(?:\.gz)?$")
+    wanted = re.compile(rf"(?:^|/){pattern}(?:\.(?:gz|bz2|xz|zst))?$")
     files = {}
     for path in (path for location in locations for path in corpus_files(location)):
         # Through a link, either path may be the one that has the expected form.
@@ -93,7 +92,7 @@ def find_files(locations: Iterable[Path], pattern: str) -> dict[str, SourceFile]
 
 def _loose_file(path: Path) -> SourceFile:
     try:
-        with xopen(path, "rb", threads=0) as file:
+        with open_file(path) as file:
             return SourceFile(str(path), file.read())
     except READ_ERRORS as error:
         raise CorpusError(f"{path}: cannot be read ({error})") from None

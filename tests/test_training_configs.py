@@ -31,7 +31,11 @@ COPIES = {
     },
     "conll2005/train-set": "span/train.conll05",
     **{f"conll2005/{name}": "span/dev.conll05" for name in ("dev-set", "test-wsj", "test-brown")},
-    **{f"trees/{split}.conllx": f"treebanks/sd-{split}.conllx" for split in ("train", "dev")},
+    **{
+        f"trees/{name}/{split}.conllx": f"treebanks/sd-{split}.conllx"
+        for name in ("ptb", "ud", "pctb", "cdt", "a", "b")
+        for split in ("train", "dev")
+    },
 }
 
 
@@ -48,6 +52,8 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
     for dim in 100, 300:
         words = ["the", "owls", "mice", "工人", "dům"]
         (folder / f"{dim}.vec").write_text(vector_lines(words, dim), encoding="utf-8")
+    for source, name in zip(tiny_elmo, ["elmo_options.json", "elmo_weights.hdf5"], strict=True):
+        shutil.copyfile(source, folder / name)
     variables = {
         "CONLL2009": folder,
         "CONLL2005": folder / "conll2005",
@@ -56,18 +62,16 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
         "CTB": FIXTURES / "chinese/bracketed",
         "TRAIN": FIXTURES / "span/train.conll05",
         "DEV": FIXTURES / "span/dev.conll05",
-        "GLOVE_6B": folder / "100.vec",
-        "ELMO_OPTIONS": tiny_elmo[0],
-        "ELMO_WEIGHTS": tiny_elmo[1],
+        "VECTORS": folder / "300.vec",
+        "ELMO": folder / "elmo",
+        "ENCODER": tiny_bert,
+        "TREEBANKS": folder / "trees",
         **dict.fromkeys(["EWT", "EWT_SPAN"], folder / "ewt"),
-        **dict.fromkeys(["PTB", "UD", "PCTB", "CDT", "TREEBANK_A", "TREEBANK_B"], folder / "trees"),
-        **dict.fromkeys(["FASTTEXT", "GLOVE", "CHINESE_VECTORS"], folder / "300.vec"),
-        **dict.fromkeys(["BERT", "ROBERTA", "ENCODER"], tiny_bert),
     }
     with pytest.MonkeyPatch.context() as patch:
         for name, value in variables.items():
             patch.setenv(f"SRL_{name}", str(value))
-        yield
+        yield folder
 
 
 @pytest.mark.parametrize(
@@ -107,7 +111,9 @@ def test_every_config_evaluates(name, environment):
         "custom/span",
     ],
 )
-def test_a_training_step(name, environment, tmp_path):
+def test_a_training_step(name, environment, tmp_path, monkeypatch):
+    if name.endswith("_glove"):
+        monkeypatch.setenv("SRL_VECTORS", str(environment / "100.vec"))
     config = config_of(CONFIGS / f"{name}.jsonnet")
     for run in config, *config.get("parsers", {}).values():
         run["trainer"]["max_steps"] = 1

@@ -1,5 +1,5 @@
 // A small HybridHDP for a few epochs, to try a corpus with two treebanks before a long run.
-// SRL_TREEBANK_A and SRL_TREEBANK_B are the treebanks' folders. It needs no pretrained vectors.
+// They are in the subfolders a/ and b/ of SRL_TREEBANKS. It needs no pretrained vectors.
 local srl = import '../lib/srl.libsonnet';
 
 local words = srl.embeddings.learned(64) + srl.embeddings.characters(32, 16);
@@ -10,7 +10,7 @@ local training = {
   trainer: { optimizer: { type: 'adam', lr: 3e-3 }, grad_norm: 1, num_epochs: 3 },
 };
 
-local treebanks = { a: srl.corpora.treebank_in('SRL_TREEBANK_A'), b: srl.corpora.treebank_in('SRL_TREEBANK_B') };
+local treebanks = { a: srl.corpora.treebank_in('a'), b: srl.corpora.treebank_in('b') };
 local parser(treebank) = srl.experiment(srl.methods.biaffine_parser { model+: small(2) }, words, treebank, training, seed=1);
 local method = srl.methods.hybrid_hdp(
   { [name]: parser(treebanks[name]) for name in ['a', 'b'] },

@@ -51,7 +51,7 @@ local env = import 'env.libsonnet';
     train: file('train-set'),
     dev: file('dev-set'),
     tests: [file('test-wsj'), file('test-brown')],
-    treebanks: { ptb: $.treebank_in('SRL_PTB'), ud: $.treebank_in('SRL_UD') },
+    treebanks: { ptb: $.treebank_in('ptb'), ud: $.treebank_in('ud') },
   },
 
   // SRL_CONLL2012 is the English folder with train/, development/ and test/, and .gold_conll files under them.
@@ -66,16 +66,15 @@ local env = import 'env.libsonnet';
   },
 
   // SRL_CPB is the file cpb1.0.txt, and SRL_CTB the folder of Chinese Treebank 5.1's bracketed files.
-  // SRL_CPB_ENCODING is that of both, if it is not the release's.
+  // Both are in the release's encoding; change it here for copies in another.
   cpb:: {
-    local encoding = env('SRL_CPB_ENCODING', 'gb18030'),
-    local split(name) = { propositions: env('SRL_CPB'), treebank: env('SRL_CTB'), split: name, encoding: encoding },
+    local split(name) = { propositions: env('SRL_CPB'), treebank: env('SRL_CTB'), split: name, encoding: 'gb18030' },
     language: 'zh',
     reader: { type: 'srl_chinese_propbank' },
     train: split('train'),
     dev: split('dev'),
     tests: [split('test')],
-    treebanks: { pctb: $.treebank_in('SRL_PCTB'), cdt: $.treebank_in('SRL_CDT') },
+    treebanks: { pctb: $.treebank_in('pctb'), cdt: $.treebank_in('cdt') },
   },
 
   // The files that SRL_TRAIN and SRL_DEV name, in the language SRL_LANGUAGE.
@@ -90,9 +89,9 @@ local env = import 'env.libsonnet';
 
   treebank(train, dev):: { reader: { type: 'srl_treebank' }, train: train, dev: dev },
 
-  // The CoNLL-U or CoNLL-X files under the folder that a variable names, by their split's name.
-  treebank_in(variable)::
-    local files(split) = '%s/**/*%s*.conll*' % [env(variable), split];
+  // The CoNLL-U or CoNLL-X files in a subfolder of SRL_TREEBANKS, by their split's name.
+  treebank_in(name)::
+    local files(split) = '%s/%s/**/*%s*.conll*' % [env('SRL_TREEBANKS'), name, split];
     self.treebank(files('train'), files('dev')),
 
   // Added to a corpus: train on its first sentences only.

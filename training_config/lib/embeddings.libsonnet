@@ -1,8 +1,10 @@
 // Ways to turn words into vectors. Join several with +.
 local env = import 'env.libsonnet';
 local fasttext_address = 'https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.%s.300.vec.gz';
-local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2xhighway/'
-                     + 'elmo_2x4096_512_2048cnn_2xhighway';
+local elmo_stem = env(
+  'SRL_ELMO',
+  'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2048cnn_2xhighway/elmo_2x4096_512_2048cnn_2xhighway'
+);
 
 {
   // Word vectors that start at random.
@@ -12,7 +14,7 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
   },
 
   // Word vectors from a text file. Its first `kept` words are known even if training lacks them.
-  static(file, dim, kept=std.parseInt(env('SRL_KEPT_VECTORS', '100000')), lowercase=true):: {
+  static(file, dim, kept=100000, lowercase=true):: {
     indexers+: { words: { type: if lowercase then 'srl_lowercase_first' else 'single_id' } },
     embedders+: { words: { type: 'srl_word_vectors', embedding_dim: dim, pretrained_file: file } },
     vocabulary+: {
@@ -22,8 +24,8 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
     },
   },
 
-  fasttext(language):: self.static(env('SRL_FASTTEXT', fasttext_address % language), 300),
-  glove:: self.static(env('SRL_GLOVE_6B', '(https://nlp.stanford.edu/data/glove.6B.zip)#glove.6B.100d.txt'), 100),
+  fasttext(language):: self.static(env('SRL_VECTORS', fasttext_address % language), 300),
+  glove:: self.static(env('SRL_VECTORS', '(https://nlp.stanford.edu/data/glove.6B.zip)#glove.6B.100d.txt'), 100),
 
   // Frozen contextual vectors, which Chen et al. add to fastText's.
   elmo:: {
@@ -31,12 +33,12 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
     contextual+: {
       elmo: {
         type: 'srl_elmo',
-        options_file: env('SRL_ELMO_OPTIONS', elmo_address + '_options.json'),
-        weight_file: env('SRL_ELMO_WEIGHTS', elmo_address + '_weights.hdf5'),
+        options_file: elmo_stem + '_options.json',
+        weight_file: elmo_stem + '_weights.hdf5',
       },
     },
   },
-  bert:: self.frozen(env('SRL_BERT', 'google-bert/bert-base-cased')),
+  bert:: self.frozen(env('SRL_ENCODER', 'google-bert/bert-base-cased')),
 
   // The mean of a word's pieces, in a Hugging Face encoder's last layers. No GCN or ImpHDP parser sees it.
   frozen(name, mixed_layers=1):: {
@@ -81,7 +83,7 @@ local elmo_address = 'https://allennlp.s3.amazonaws.com/models/elmo/2x4096_512_2
     embedders+: { words+: { scaling: 'unit_length', trainable: false } },
   },
 
-  // Text files of 300-d vectors. GloVe's is fetched and cached unless SRL_GLOVE names a copy.
-  glove_file:: env('SRL_GLOVE', '(https://nlp.stanford.edu/data/glove.840B.300d.zip)#glove.840B.300d.txt'),
-  chinese_vectors_file:: env('SRL_CHINESE_VECTORS', fasttext_address % 'zh'),
+  // Text files of 300-d vectors. They are fetched and cached unless SRL_VECTORS names a file.
+  glove_file:: env('SRL_VECTORS', '(https://nlp.stanford.edu/data/glove.840B.300d.zip)#glove.840B.300d.txt'),
+  chinese_vectors_file:: env('SRL_VECTORS', fasttext_address % 'zh'),
 }

@@ -27,7 +27,7 @@ local experiments(corpus, vectors, encoder) = {
     local mix = { contextual+: { pieces+: { [if as_printed then 'mix_gamma']: false } } };
     experiment(
       if as_printed then methods.as_printed(whole) else whole,
-      words + (if roberta then embeddings.frozen(env('SRL_ROBERTA', encoder), mixed_layers=4) + mix else {}),
+      words + (if roberta then embeddings.frozen(env('SRL_ENCODER', encoder), mixed_layers=4) + mix else {}),
       corpus + (if sentences == null then {} else corpora.first(sentences)),
       training.xia(),
     ),

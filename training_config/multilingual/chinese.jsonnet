@@ -1,8 +1,8 @@
 // A recipe for srl-experiment: Xia et al.'s baseline and HybridHDP on open Chinese data, scaled down.
-// SRL_CHINESE is the folder with the span corpus and the two treebanks; docs/results.md names them.
+// data/zh holds the span corpus and the two treebanks; docs/results.md names them.
 local srl = import '../lib/srl.libsonnet';
 
-local file(name) = '%s/**/%s' % [srl.env('SRL_CHINESE', 'data/zh'), name];
+local file(name) = 'data/zh/**/' + name;
 local treebank(stem) = srl.corpora.treebank(file(stem + '-train.conllu'), file(stem + '-dev.conllu'));
 local treebanks = { ud: treebank('zh_gsd-ud'), sud: treebank('zh_beginner-sud') };
 local spans(split) = file('zh_gsd-%s.words-props' % split);

@@ -73,6 +73,7 @@ setup(
     package_data={
         "srl_plugins": [
             "py.typed",
+            "preparation/*.tsv",
             "archives/*",
             "lexicon/*.tsv",
             "reports/*.css",

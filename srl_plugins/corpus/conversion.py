@@ -59,6 +59,11 @@ def _fitted(
         if sentence.words not in trees:
             raise CorpusError(f"{sentence.source}: no tree has this sentence's words.")
         sentence = replace(sentence, tree=trees[sentence.words].checked_tree(), source=None)
+    return on_head_words(sentence)
+
+
+def on_head_words(sentence: Sentence) -> Sentence:
+    """With each span reduced to its head in the sentence's tree."""
     if sentence.frames is None:
         return sentence
     return replace(sentence, frames=tuple(_on_heads(f, sentence) for f in sentence.frames))

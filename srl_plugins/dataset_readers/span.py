@@ -84,8 +84,8 @@ class SpanReader(SentenceReader):
                 yield moved
 
     def _with_tree(self, sentence: Sentence) -> Sentence:
-        own_format = sentence.source and sentence.source.format == annotations.NAME
-        if self._gold_trees is None or own_format:
+        is_annotation = sentence.source and sentence.source.format == annotations.NAME
+        if self._gold_trees is None or is_annotation:
             return sentence
         if (tree := self._trees.get(sentence.words)) is None:
             raise ConfigurationError(
@@ -106,6 +106,13 @@ class ChinesePropBankReader(SpanReader):
     """The raw release, given as `{"propositions", "treebank", "split"}`, or bracket columns."""
 
     own_format = "conll2005_4"
+
+
+@DatasetReader.register("srl_ancora")
+class AncoraReader(SpanReader):
+    """AnCora's XML, with the roles under PropBank's names, or what `srl-prepare ancora` writes."""
+
+    own_format = conll2005.FULL.NAME
 
 
 @DatasetReader.register("srl_jsonlines")

@@ -11,10 +11,12 @@ from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp.models import Model
 
 from srl_plugins.corpus import Sentence, write_corpus
-from srl_plugins.corpus.formats import chinese_propbank, conll2005, other_systems
+from srl_plugins.corpus.formats import ancora, chinese_propbank, conll2005, other_systems
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.models.base import SentenceModel
+
+_NOT_WRITTEN = (ancora.NAME, chinese_propbank.NAME, *other_systems.NAMES)
 
 
 @Evaluator.register("srl_evaluator")
@@ -23,7 +25,7 @@ class CorpusEvaluator(SimpleEvaluator):
 
     Sentences keep their order and their other columns, so the official scorers take the file. A
     name that ends in `.props` gets the props alone, as `srl-eval.pl` wants them; so do the raw
-    Chinese PropBank and other systems' layouts. The metrics include those of each role.
+    Chinese PropBank, AnCora and other systems' layouts. The metrics include those of each role.
     """
 
     def __call__(
@@ -49,7 +51,7 @@ class CorpusEvaluator(SimpleEvaluator):
         if predictions_output_file and inputs[0].source:
             annotated = [_with_frames(s, predictions.get(s.source)) for s in inputs]
             as_props = ".props" in Path(predictions_output_file).suffixes
-            raw = inputs[0].source.format in (chinese_propbank.NAME, *other_systems.NAMES)
+            raw = inputs[0].source.format in _NOT_WRITTEN
             name = conll2005.PROPS.NAME if as_props or raw else inputs[0].source.format
             write_corpus(predictions_output_file, annotated, name)
         return metrics

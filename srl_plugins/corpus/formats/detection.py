@@ -13,6 +13,7 @@ from srl_plugins.corpus.files import (
     replacing,
 )
 from srl_plugins.corpus.formats import (
+    ancora,
     annotations,
     conll2005,
     conll2009,
@@ -77,6 +78,7 @@ SPAN_FORMATS = (
     gold_conll.CONLL2012.NAME,
     gold_conll.PROPBANK.NAME,
     propbank_br.NAME,
+    ancora.NAME,
     universal_propositions_2.SPANS.NAME,
     json_lines.NAME,
     annotations.NAME,
@@ -90,11 +92,15 @@ _MASKED_WORD = "[WORD]"
 
 def detect_format(path: StrPath, encoding: str = "utf-8") -> str:
     """The name of a file's format, found from its content."""
+    if ancora.is_document(path):
+        return ancora.NAME
     return _best_format(path, list(read_blocks(path, encoding)), None).NAME
 
 
 def is_corpus(path: StrPath, encoding: str = "utf-8") -> bool:
     """Tells a corpus, even a damaged one, from prose in which a line happens to fit a format."""
+    if ancora.is_document(path):
+        return True
     blocks = list(read_blocks(path, encoding))
     try:
         format = _best_format(path, blocks, None)
@@ -120,6 +126,9 @@ def read_corpus(
 
 def parse_file(path: StrPath, encoding: str, expected_format: str | None) -> Iterator[Sentence]:
     """As `read_corpus`, but the sentences may still need their words from another file."""
+    if ancora.is_document(path):
+        yield from ancora.read_document(path)
+        return
     blocks = list(read_blocks(path, encoding))
     format = _best_format(path, blocks, expected_format)
     for block in blocks:

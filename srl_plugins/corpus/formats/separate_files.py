@@ -25,7 +25,9 @@ def read_layers(
     has a word a line, or is a treebank.
     """
     sentences: list[Sentence] = []
-    for path in corpus_files(props):
+    paths = corpus_files(props)
+    # AnCora's release has its licences among its documents.
+    for path in [path for path in paths if ".tbf.xml" in path.name] or paths:
         part = list(parse_file(path, encoding, expected_format))
         source = part[0].source if part else None
         if words is None and source and source.format == conll2005.PROPS.NAME:

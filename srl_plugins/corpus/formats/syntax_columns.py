@@ -7,6 +7,7 @@ import re
 
 from srl_plugins.corpus.files import Block
 from srl_plugins.corpus.formats import (
+    ancora,
     conll2005,
     conll2009,
     conllu,
@@ -36,13 +37,16 @@ _TAG_COLUMNS = {
     **dict.fromkeys(_UNIVERSAL, slice(3, 5)),
     **dict.fromkeys(_GOLD_CONLL, slice(gold_conll.POS, gold_conll.POS + 1)),
     **dict.fromkeys(_CONLL2005, slice(1, 2)),
+    ancora.NAME: slice(ancora.TAG, ancora.TAG + 1),
     propbank_br.NAME: slice(propbank_br.POS, propbank_br.POS + 1),
 }
 _PARSE_COLUMN = {
     **dict.fromkeys(_GOLD_CONLL, gold_conll.PARSE_BIT),
     **dict.fromkeys((conll2005.FULL.NAME, "conll2005_4"), 2),
+    ancora.NAME: ancora.PARSE_BIT,
     propbank_br.NAME: propbank_br.PARSE_BIT,
 }
+_WITH_LEMMAS = (ancora.NAME, conll2009.NAME, propbank_br.NAME, *_UNIVERSAL)  # in the third column
 _ROOTS = ("S1", "TOP", "ROOT")
 
 
@@ -64,7 +68,7 @@ def tags(sentence: Sentence) -> list[str | None]:
 def lemmas(sentence: Sentence) -> list[str | None]:
     """Each word's lemma. The list is empty unless the format has one for every word."""
     source = sentence.source
-    if source is None or source.format not in (conll2009.NAME, propbank_br.NAME, *_UNIVERSAL):
+    if source is None or source.format not in _WITH_LEMMAS:
         return []
     return [None if row[2] in EMPTY else row[2] for row in _rows(source)]
 

@@ -92,15 +92,24 @@ def visible_text(root: LexborNode, left_out: set[int]) -> ExtractedText:
 
 def _navigation(body: LexborNode) -> Iterator[LexborNode]:
     """A wrapper of the whole page may be named `sidebar`, so what holds the content stays."""
-    for node in body.css(_NAVIGATION):
-        if not node.css_matches(f"{_MAIN}, article h1"):
-            yield node
+    content = _with_ancestors(body.css(f"{_MAIN}, article h1"))
+    yield from (node for node in body.css(_NAVIGATION) if node.mem_id not in content)
+    content = _with_ancestors(body.css(f"{_MAIN}, article, h1"))
     for node in body.css(":is(div, ul, p, span, a, td, table):is([class], [id])"):
         names = f"{node.attributes.get('class') or ''} {node.attributes.get('id') or ''}".split()
         is_named = any(map(_NAVIGATION_NAME.fullmatch, names)) and "section" not in names
-        if is_named and not node.css_matches(f"{_MAIN}, article, h1"):
+        if is_named and node.mem_id not in content:
             yield node
     yield from filter(_is_menu, body.css(":is(div, p, li, td):has(> a[href])"))
+
+
+def _with_ancestors(nodes: list[LexborNode]) -> set[int]:
+    found = set()
+    while nodes:
+        if (node := nodes.pop()).mem_id not in found:
+            found.add(node.mem_id)
+            nodes += filter(None, [node.parent])
+    return found
 
 
 def _is_menu(node: LexborNode) -> bool:

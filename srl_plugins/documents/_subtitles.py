@@ -20,7 +20,7 @@ _VOICE = re.compile(r"<v[\s.][^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _TURN = re.compile(r"(>>+|[-–—](?!\d))\s*")
 _NAME = re.compile(r"([A-Z][\w.'’-]*(?: [A-Z\d(][\w.'’()/-]*){0,3}):(?:\s+|$)")
-_SOUND = re.compile(r"\[[^\[\]]*\]|\([^a-z()]*[A-Z]{3}[^a-z()]*\)|^\([^()]*\)|[♪♫]")
+_SOUND = re.compile(r"\[[^\[\]]*\]|\((?=[^()]*[A-Z]{3})[^a-z()]*\)|^\([^()]*\)|[♪♫]")
 _TRAILING_OFF = re.compile(r"(\.\.\.|…)$")
 _GOING_ON = re.compile(r"^(\.\.\.|…)\s*")
 
@@ -56,7 +56,9 @@ def read(content: str) -> ExtractedText:
 
 
 def _cues(content: str) -> Iterator[_Cue]:
-    content = re.sub(r"(?m)[ \t\ufeff]+$|^\ufeff", "", re.sub(r"\r+\n|\r", "\n", content))
+    content = re.sub(
+        r"(?m)(?<![ \t\ufeff])[ \t\ufeff]+$|^\ufeff", "", re.sub(r"\r+\n|\r", "\n", content)
+    )
     is_vtt = content.lstrip().startswith("WEBVTT")
     events = pysubs2.SSAFile.from_string(
         _VTT_EXTRAS.sub("", content) if is_vtt else content,

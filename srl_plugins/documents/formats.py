@@ -39,10 +39,13 @@ _UNREAD_SUFFIXES = (
     ".ass .doc .eml .epub .ipynb .json .mht .mhtml .odp .ods .odt .pages .ppt .pptx .rtf .ssa "
     ".ttml .xls .xml .zip"
 )
+# How files start that are not the plain text which their name, or standard input, suggests.
 _SIGNATURES = {
     "pdf": rb"%PDF-",
-    "html": rb"(?i)<(!doctype html|html[\s>])",
-    "subtitles": rb"WEBVTT",
+    "html": rb"<(!doctype html|html[\s>])",
+    "subtitles": rb"WEBVTT|\d+\s+\d\d:\d\d:\d\d,\d+ -->",
+    "jsonl": rb'\{\s*"[^"\n]+"\s*:',
+    "csv": rb'(?=[^\n]*[,;\t])("?\w*"?[,;\t])*"?text"?([,;\t]"?\w*"?)*[\r\n]',
 }
 
 
@@ -66,7 +69,7 @@ def extract_text(
         raise DocumentError(
             f"A {suffix} file cannot be read. Save it as PDF, .docx, plain text, CSV or .xlsx."
         )
-    format = format or DOCUMENT_OF_SUFFIX.get(suffix, "text")
+    is_given, format = bool(format), format or DOCUMENT_OF_SUFFIX.get(suffix, "text")
     if format not in DOCUMENT_FORMATS:
         raise ValueError(f"format must be one of {', '.join(DOCUMENT_FORMATS)}.")
     is_binary = format in ("pdf", "word")
@@ -74,7 +77,7 @@ def extract_text(
     check_size(len(data := file.read(limit + 1)), limit)
     if not data:
         raise DocumentError("It is empty.")
-    if format == "text":
+    if format == "text" and not is_given:
         _refuse_markup(data)
     # A web page declares its encoding.
     keeps_bytes = is_binary or (format == "html" and not encoding)
@@ -98,5 +101,7 @@ def extract_text(
 def _refuse_markup(data: bytes) -> None:
     start = data[:1000].removeprefix(b"\xef\xbb\xbf").lstrip()
     for format, signature in _SIGNATURES.items():
-        if re.match(signature, start):
-            raise DocumentError(f"It is not plain text. Rename it, or give --format {format}.")
+        if re.match(signature, start, re.IGNORECASE):
+            raise DocumentError(
+                f"It does not look like plain text. Give --format {format}, or else --format text."
+            )

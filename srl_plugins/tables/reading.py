@@ -145,7 +145,7 @@ class DocumentReader:
             yield from self._lines(path, f"{name}:" * is_one_of_many)
         else:
             with opened(path) as stream:
-                yield whole_file(name, extract_text(stream, format, self.encoding, name=name))
+                yield whole_file(name, extract_text(stream, self.format, self.encoding, name=name))
 
     def _lines(self, path: Path, prefix: str) -> Iterator[Document]:
         with opened(path) as stream:

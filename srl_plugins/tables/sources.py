@@ -21,6 +21,7 @@ STANDARD_INPUT = Path("-")
 
 _ROWS_AT_A_TIME = 1024
 _SAMPLED_LINES = 100
+_NO_OBJECT = "The line is not a JSON object. Save one whole object on each line."
 
 
 def name_of(path: Path) -> str:
@@ -130,5 +131,5 @@ def _json_row(line: Line) -> Cells:
     try:
         row = json.loads(line.removeprefix("\ufeff"), parse_constant=lambda _: None)
     except (ValueError, RecursionError):
-        return Unreadable(OTHER_ENCODING if "\0" in line else "The line is not JSON.")
-    return row if isinstance(row, dict) else Unreadable("The line is not a JSON object.")
+        return Unreadable(OTHER_ENCODING if "\0" in line else _NO_OBJECT)
+    return row if isinstance(row, dict) else Unreadable(_NO_OBJECT)

@@ -47,9 +47,10 @@ def test_saved_on_windows(suffix):
         ("srt", "1\n00:00 --> soon\nGo.\n", "damaged"),
         ("txt", FILES["pdf"], "--format pdf"),
         ("txt", "<!DOCTYPE html><p>Go.", "--format html"),
+        ("txt", "id\ttext\n1\tGo.\n", "--format csv"),
         ("rtf", r"{\rtf1 Go.}", "cannot be read"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(suffix, content, cause):
     with pytest.raises(DocumentError, match=cause):

@@ -48,6 +48,33 @@ def test_a_sentence_passes_a_footnote():
     assert extracted(first_page, second_page).text == f"{FIRST}\n\n{note}"
 
 
+def test_a_line_that_repeats_by_chance_is_no_running_head():
+    tops = ["He did not.", "She left.", "He did not.", "They came.", "It rained."]
+    pages = [[(72, 60, top), *column(f"{FIRST} {'x' * n}.", y=90)] for n, top in enumerate(tops)]
+    assert extracted(*pages).text.count("He did not.") == 2
+
+
+def test_a_number_that_ends_a_sentence_is_no_list_item():
+    lines = column("The courier said that she had just turned", width=21)
+    assert words(extracted(lines, [(72, 150, "45. Owls hunt mice.")])).endswith(
+        "45. Owls hunt mice."
+    )
+
+
+@pytest.mark.parametrize(("rest", "due"), [("fter the", "After the"), ("storm in", "A storm in")])
+def test_a_large_initial(rest, due):
+    lines = [(92, 150, f"{rest} long night took the"), (92, 162, "roof off the old barn.")]
+    assert extracted([(72, 162, "A", 30), *lines]).text.startswith(
+        f"{due} long night took the roof"
+    )
+
+
+def test_justified_lines_that_are_stretched_wide():
+    stretched = [(72, 186, "three"), (246, 186, "words"), (72, 198, "which"), (246, 198, "stand")]
+    full = [(72, 150 + 12 * row, "a line that fills its whole column") for row in range(3)]
+    assert extracted(full + stretched).text.endswith("column three words which stand")
+
+
 def test_a_scan_is_named_and_costs_no_other_page():
     with pytest.raises(DocumentError, match=r"scan.*OCR"):
         extracted(SCAN)

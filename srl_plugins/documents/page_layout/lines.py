@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from more_itertools import split_when
+from simplemma import is_known
+
 from srl_plugins.documents.extraction import superscript
 
 BULLET = r"[•◦▪▫‣●○■□➢►✓·\x80-\x9f\ue000-\uf8ff]"
 _LIST_MARKER = re.compile(
     rf"{BULLET}|[-–*o]|\(?(\d{{1,3}}(\.\d+)*|[a-zA-Z]|[ivx]+)[.):]|\[\d+\]|[QA]"
 )
+_INITIAL = re.compile(r"[\"'“‘]?[^\W\d_a-z]")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)\]]*$")
 # A gap this wide may be a gutter, or only a stretched space. A wider one is never a space.
 _NARROW_GUTTER, _WIDEST_SPACE = 0.75, 4.0
@@ -59,6 +63,13 @@ class Line:
         """Whether it is longer than most labels and cells."""
         return self.text.count(" ") >= 3 or (len(self.text) > 12 and self.text[0] >= "\u3000")
 
+    def append(self, piece: "Line") -> None:
+        if len(piece.text) > len(self.text):
+            self.size, self.y = piece.size, piece.y
+        self.text = f"{self.text} {piece.text}"
+        self.right, self.last_size = max(self.right, piece.right), piece.last_size
+        self.is_bold &= piece.is_bold
+
     def overlaps(self, other: "Line") -> bool:
         return self.left < other.right and other.left < self.right
 
@@ -82,6 +93,14 @@ class Page:
     lines: list[Line]
 
 
+def body_size(pages: Iterable[Page]) -> float:
+    """The size of most of the text."""
+    sizes: Counter[float] = Counter()
+    for line in (line for page in pages for line in page.lines):
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
+
+
 def join_characters(characters: Iterable[Character]) -> list[Line]:
     """Pieces of lines, which end at every gap that could separate two columns."""
     pieces: list[list[Character]] = []
@@ -96,8 +115,9 @@ def join_characters(characters: Iterable[Character]) -> list[Line]:
 def _goes_on(piece: list[Character], character: Character) -> bool:
     last = piece[-1]
     size = max(last.size, character.size)
-    is_drop_cap = len(piece) == 1 and last.text.isupper() and last.size > 2 * character.size
-    is_level = abs(character.y - last.y) < (1 if is_drop_cap else 0.6) * size
+    if len(piece) <= 2 and last.size > 1.8 * character.size and last.text.isupper():
+        return False  # a large initial, which `join_drop_caps` places
+    is_level = abs(character.y - last.y) < 0.6 * size
     return is_level and -2 * size < character.left - last.right < _NARROW_GUTTER * size
 
 
@@ -130,31 +150,74 @@ def rows(lines: Iterable[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
+def join_drop_caps(lines: list[Line], text_size: float) -> list[Line]:
+    """A large initial joins the highest of the lines that start beside it."""
+    joined = set()
+    large = (line for line in lines if line.size > 1.8 * text_size)
+    for cap in (line for line in large if _INITIAL.fullmatch(line.text)):
+        beside = [
+            line
+            for line in lines
+            if cap.size > 1.8 * line.size
+            and -0.8 * cap.size < line.y - cap.y < line.size
+            and -line.size < line.left - cap.right < 1.5 * line.size
+        ]
+        if first := min(beside, key=lambda line: line.y, default=None):
+            first.text = cap.text + " " * _is_word(cap.text[-1], first.text) + first.text
+            for line in beside:
+                line.left = cap.left
+            joined.add(cap)
+    return [line for line in lines if line not in joined]
+
+
+def _is_word(initial: str, text: str) -> bool:
+    """Whether it is the A of "A storm", and not that of "After"."""
+    rest = re.split(r"\W", text)[0].lower()
+    return initial in "AI" and bool(rest) and not is_known(initial.lower() + rest, "en")
+
+
 def join_pieces(pieces: Sequence[Line]) -> list[Line]:
     """Joins the pieces that only a wide space separates, in the place of the first."""
+    pieces = list(_join_stretched(pieces))
     all_rows, joined = rows(pieces), set()
     for number, row in enumerate(all_rows):
         line = row[0]
         for piece in row[1:]:
             if _is_space(line, piece, all_rows[max(0, number - 6) : number + 7]):
-                if len(piece.text) > len(line.text):
-                    line.size, line.y = piece.size, piece.y
-                line.text = f"{line.text} {piece.text}"
-                line.right, line.last_size = max(line.right, piece.right), piece.last_size
-                line.is_bold &= piece.is_bold
+                line.append(piece)
                 joined.add(piece)
             else:
                 line.limit, line = piece.left - piece.size / 2, piece
     return [piece for piece in pieces if piece not in joined]
 
 
+def _join_stretched(pieces: Sequence[Line]) -> Iterator[Line]:
+    """A justified line may be single words, evenly spread up to the edge of its column."""
+    edges = Counter(round(piece.right) for piece in pieces if piece.is_prose)
+
+    def ends_run(word: Line, following: Line) -> bool:
+        is_next = word.is_level_with(following) and word.right < following.left
+        return not is_next or " " in word.text + following.text
+
+    for first, *others in split_when(pieces, ends_run):
+        gaps = [following.left - word.right for word, following in pairwise([first, *others])]
+        right = round((others or [first])[-1].right)
+        is_even = bool(gaps) and max(gaps) - min(gaps) < 0.2 * first.size
+        if is_even and sum(edges[right + shift] for shift in (-1, 0, 1)) >= 3:
+            while others:
+                first.append(others.pop(0))
+        yield from (first, *others)
+
+
 def _is_space(line: Line, piece: Line, nearby: list[list[Line]]) -> bool:
     """Unlike a space, a gutter goes on in the rows around it, where text starts at its edge."""
-    gap = (piece.left - line.right) / piece.size
+    gap = (piece.left - line.right) / min(line.size, piece.size)
     if _LIST_MARKER.fullmatch(line.text):
         return gap < 2 * _WIDEST_SPACE
     if gap < _NARROW_GUTTER:
         return True
+    if abs(line.last_size / piece.first_size - 1) > 0.15 and (line.is_prose or piece.is_prose):
+        return False
     edges = list(_column_edges(line, piece, nearby))
     if len(edges) >= 3 or (len(edges) == 2 and gap > 1.5):
         return False

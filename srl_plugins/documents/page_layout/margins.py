@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srl_plugins.documents.page_layout.lines import Line, Page, rows
+from srl_plugins.documents.page_layout.lines import Line, Page, body_size, rows
 
 # The shares of a page's height, at its top and its bottom, where a running head can stand and
 # where the text itself seldom does.
@@ -23,11 +23,7 @@ _Key = tuple[int, str]
 
 def remove_running_heads(pages: Sequence[Page]) -> None:
     """A head stands at the edge of the text, and repeats on other pages or looks unlike text."""
-    sizes: Counter[float] = Counter()
-    for page in pages:
-        for line in page.lines:
-            sizes[line.size] += len(line.text)
-    body_size = max(sizes, key=sizes.__getitem__, default=0)
+    text_size = body_size(pages)
     edges = [_edges(page) for page in pages]
     # The pages that have each row, by their content, since copies of a page repeat all its rows.
     holders: defaultdict[_Key, list[int]] = defaultdict(list)
@@ -36,9 +32,18 @@ def remove_running_heads(pages: Sequence[Page]) -> None:
         for key in {_key(row) for side in sides for row in side}:
             holders[key].append(content)
     counts = {key: (len(contents), len(set(contents))) for key, contents in holders.items()}
+    counts = _without_chance_repeats(counts)
     for page, sides in zip(pages, edges, strict=True):
-        heads = {line for side in sides for line in _heads(page, side, counts, body_size)}
+        heads = {line for side in sides for line in _heads(page, side, counts, text_size)}
         page.lines = [line for line in page.lines if line not in heads]
+
+
+def _without_chance_repeats(counts: dict[_Key, tuple[int, int]]) -> dict[_Key, tuple[int, int]]:
+    """A head has its height to itself. Where most rows differ, one that repeats is text."""
+    balance: Counter[int] = Counter()
+    for (y, _), (copies, _) in counts.items():
+        balance[y] += copies if copies > 1 else -1
+    return {key: count for key, count in counts.items() if balance[key[0]] > 0}
 
 
 def _edges(page: Page) -> list[list[list[Line]]]:
@@ -52,7 +57,7 @@ def _key(row: list[Line]) -> _Key:
 
 
 def _heads(
-    page: Page, side: list[list[Line]], counts: dict[_Key, tuple[int, int]], body_size: float
+    page: Page, side: list[list[Line]], counts: dict[_Key, tuple[int, int]], text_size: float
 ) -> list[Line]:
     heads: list[Line] = []
     # Rows that are like heads count only once a gap separates them from the text.
@@ -64,7 +69,7 @@ def _heads(
         y, text = _key(row)
         copies, pages = max(counts.get((y + shift, text), (0, 0)) for shift in range(-2, 3))
         size = max(line.size for line in row)
-        is_small, is_sentence = size < 0.94 * body_size, row[-1].ends_sentence
+        is_small, is_sentence = size < 0.94 * text_size, row[-1].ends_sentence
         gap = abs(inner[0].y - row[0].y) / size if inner else 0
         is_numbered = any(_PAGE_NUMBER.fullmatch(line.text) for line in (row[0], row[-1]))
         if is_numbered and (len(row) == 1 or (gap > 1.9 and not is_sentence and not heads)):

@@ -9,7 +9,14 @@ from itertools import pairwise
 from more_itertools import split_when
 
 from srl_plugins.documents.extraction import TextBuilder
-from srl_plugins.documents.page_layout.lines import BULLET, Line, Page, join_pieces
+from srl_plugins.documents.page_layout.lines import (
+    BULLET,
+    Line,
+    Page,
+    body_size,
+    join_drop_caps,
+    join_pieces,
+)
 from srl_plugins.documents.page_layout.margins import remove_line_numbers, remove_running_heads
 from srl_plugins.documents.page_layout.order import reading_order
 
@@ -17,6 +24,7 @@ _BULLET = re.compile(rf"{BULLET}\s*")
 # These also start a wrapped line now and then.
 _ITEM = re.compile(r"([-–*o]|\d{1,3}[.)])\s+")
 _LETTERED_ITEM = re.compile(r"\(?([a-z]|[ivx]+|\d{1,2})[.)]\s")
+_ITEM_IN_SENTENCE = re.compile(r"\s\(([a-z]|[ivx]+|\d)\)\s[^.]*[;,]( and| or)?$")
 _CAPTION = re.compile(
     r"(figure|fig\.|table|exhibit|chart)\s*[\dA-Z][\d.]*\s*[:.|—–]\s", re.IGNORECASE
 )
@@ -34,6 +42,8 @@ class _PlacedLine:
     left: float
     right: float
     leading: float
+    # Whether its letters are larger than those of most of the text.
+    is_large: bool
 
     def is_full(self, following: Line) -> bool:
         """Whether it may have been wrapped before `following`. Some text is wrapped early."""
@@ -50,7 +60,7 @@ def running_text(pages: Sequence[Page]) -> TextBuilder:
         remove_line_numbers(page)
     remove_running_heads(pages)
     for page in pages:
-        lines = join_pieces(page.lines)
+        lines = join_pieces(join_drop_caps(page.lines, body_size([page])))
         page.lines = reading_order([line for line in lines if re.search(r"\w", line.text)])
     paragraphs: list[_Paragraph] = []
     previous: _Paragraph = []
@@ -68,6 +78,7 @@ def running_text(pages: Sequence[Page]) -> TextBuilder:
 
 def _placed_lines(pages: Sequence[Page]) -> Iterator[_PlacedLine]:
     blocks = [list(split_when(page.lines, _starts_block)) for page in pages]
+    text_size = body_size(pages)
     leadings = _leadings([block for page in blocks for block in page])
     for page, page_blocks in zip(pages, blocks, strict=True):
         wrapped = [block for block in page_blocks if _wraps(block)]
@@ -81,7 +92,8 @@ def _placed_lines(pages: Sequence[Page]) -> Iterator[_PlacedLine]:
             leading = min((below.y - line.y for line, below in wraps), default=0)
             for line in block:
                 usual = max(leading, leadings.get(line.size, 1.3 * line.size))
-                yield _PlacedLine(line, page.number, left, min(right, line.limit), usual)
+                is_large = line.size > 1.06 * text_size
+                yield _PlacedLine(line, page.number, left, min(right, line.limit), usual, is_large)
 
 
 def _starts_block(line: Line, following: Line) -> bool:
@@ -117,12 +129,17 @@ def _continued(
     is_below = last.page == placed.page and last.line.is_just_above(line)
     if is_below and _wraps_into(last, placed):
         return previous
-    if _ITEM.match(line.text) or _CAPTION.match(line.text):
+    if _ITEM.match(line.text):  # or a number that ends a sentence at the top of a column
+        is_open = _starts_flush(previous[0]) and re.search(r"[a-z,-]$", last.line.text)
+        return previous if is_open and not is_below and _resumes(previous, placed, False) else None
+    if _CAPTION.match(line.text):
         return None
     if _LETTERED_ITEM.match(line.text) and is_below:
         return None
     skips_text = False
-    for paragraph in [previous, *paragraphs[: -_MOST_SKIPPED - 1 : -1]]:
+    # A heading does not go on after the text below it.
+    is_heading = placed.is_large and not line.starts_in_lower_case
+    for paragraph in [previous, *([] if is_heading else paragraphs[: -_MOST_SKIPPED - 1 : -1])]:
         end = paragraph[-1]
         if placed.page - end.page > _MOST_PAGES:
             continue
@@ -141,11 +158,16 @@ def _wraps_into(last: _PlacedLine, placed: _PlacedLine) -> bool:
     is_close = line.y - above.y < 1.2 * last.leading + 1
     if _ITEM.match(line.text) or _LETTERED_ITEM.match(line.text):
         is_listed = re.search(r"([.:;]|[;,] (and|or))$", above.text[-6:])
+        if above.text.endswith("-"):
+            return is_close
+        is_listed = is_listed and not _ITEM_IN_SENTENCE.search(above.text)
         return is_close and not is_listed and last.is_full(line) and not _ITEM.match(above.text)
     if line.starts_in_lower_case and not above.ends_sentence:
         is_wrapped = last.is_full(line) or above.is_prose
         return is_wrapped and (is_close or (above.has_size_of(line) and last.is_full(line)))
     is_same_size = above.has_size_of(line) or above.last_size == line.first_size
+    # Code and addresses are often set a little smaller, inside a sentence.
+    is_same_size |= not (last.is_large or placed.is_large or above.ends_sentence)
     is_alike = is_same_size and above.is_bold == line.is_bold
     is_indented = above.ends_sentence and line.left > above.left + 0.8 * line.size
     is_wrapped = last.is_full(line) or (above.is_prose and above.text[-1] in ",-")

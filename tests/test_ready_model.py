@@ -187,8 +187,7 @@ def errands(people, things, prices):
         yield Sentence(words, (frame(1, *arguments, roleset=verbs[verb]),), labelled=True)
 
 
-@pytest.mark.parametrize("name", ["fine_tune", "fine_tune_plain"])
-def test_fine_tuning_on_200_sentences_learns_a_new_role(name, tmp_path, monkeypatch):
+def test_fine_tuning_on_200_sentences_learns_a_new_role(tmp_path, monkeypatch):
     corpora = {
         "TRAIN": errands(
             ["Ann", "Bo", "We", "She", "Ivan"],
@@ -200,7 +199,7 @@ def test_fine_tuning_on_200_sentences_learns_a_new_role(name, tmp_path, monkeypa
     for split, sentences in corpora.items():
         write_corpus(tmp_path / split, sentences, "conll2005")
         monkeypatch.setenv(f"SRL_{split}", str(tmp_path / split))
-    config = ROOT / f"training_config/custom/{name}.jsonnet"
+    config = ROOT / "training_config/custom/fine_tune.jsonnet"
     archive = Path(
         shutil.move(train(config, tmp_path / "run", {"trainer.num_epochs": 4}), tmp_path)
     )

@@ -8,6 +8,7 @@ from allennlp.common import Params
 from allennlp.models import Model
 
 from srl_plugins.corpus import write_corpus
+from srl_plugins.training.archive_config import archive_parts
 from tests.data import FIXTURES, ROOT, fixture
 from tests.embeddings import vector_lines
 from tests.runs import config_of, run_metrics, train
@@ -80,7 +81,8 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
 def test_every_config_evaluates(name, environment):
     values = config_of(CONFIGS / name)
     for config in values.get("systems", {name: values}).values():
-        assert issubclass(Model.by_name(config["model"]["type"]), Model)
+        model = (config | archive_parts(config))["model"]
+        assert issubclass(Model.by_name(model["type"]), Model)
         assert config["datasets_for_vocab_creation"] == ["train"]
 
 

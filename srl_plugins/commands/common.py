@@ -82,14 +82,24 @@ def replace_help(parser: argparse.ArgumentParser, destination: str, text: str) -
     next(action for action in parser._actions if action.dest == destination).help = text
 
 
-def metrics_text(title: str, metrics: dict[str, Any]) -> str:
-    """The main ones. Those by role, distance and component stay in the files."""
+def metrics_text(title: str, metrics: dict[str, Any], start: dict[str, Any] | None = None) -> str:
+    """The main ones. Those by role, distance and component stay in the files.
+
+    With the `start` of a run, each is shown beside its starting value.
+    """
     rows = [
         [name, f"{value:.4f}"]
         for name, value in metrics.items()
         if isinstance(value, int | float) and not _DETAILED_METRIC.search(name)
     ]
-    return Table(title, ["metric", "value"], rows).render()
+    if not start:
+        return Table(title, ["metric", "value"], rows).render()
+    rows = [
+        [name, f"{start[name]:.4f}", value, f"{metrics[name] - start[name]:+.4f}"]
+        for name, value in rows
+        if name in start
+    ]
+    return Table(title, ["metric", "start", "trained", "change"], rows).render()
 
 
 def add_row_options(parser: argparse.ArgumentParser) -> None:
@@ -174,6 +184,8 @@ def named(arguments: Sequence[str]) -> dict[str, str]:
 
 def short_names(locations: Sequence[Any]) -> list[str]:
     """The paths, less the folders that all of them start with."""
+    if any("://" in str(location) for location in locations):
+        return list(map(str, locations))
     parts = [Path(location).parts or (".",) for location in locations]
     while parts and all(len(own) > 1 and own[0] == parts[0][0] for own in parts):
         parts = [own[1:] for own in parts]

@@ -11,6 +11,9 @@ from srl_plugins.training.distributed import primary_value
 class StepTracker(MetricTracker):
     """AllenNLP's tracker of the best epoch, which also knows how many steps have been taken."""
 
+    # Of epochs with the same score, the later one is the best. It does not renew the patience.
+    prefers_later = False
+
     def __init__(
         self,
         metric_name: str | list[str],
@@ -34,6 +37,8 @@ class StepTracker(MetricTracker):
         super().add_metrics(metrics)
         if self.is_best_so_far():
             self._best_step = self._steps_taken()
+        elif self.prefers_later and self.combined_score(metrics) == self._best_so_far:
+            self._is_best_so_far, self.best_epoch = True, self._epoch_number - 1
 
     def out_of_steps(self) -> bool:
         return self._max_steps is not None and self._steps_taken() >= self._max_steps

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from allennlp.commands import Subcommand
 
+from srl_plugins.archive.locations import is_archive
 from srl_plugins.archive.ready_models import DEFAULT_MODEL
 from srl_plugins.commands import common
 from srl_plugins.commands.guard import check_output
@@ -76,12 +77,12 @@ def _alone(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
 def _side_by_side(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
     systems = []
     for name, location in common.named(args.system).items():
-        if _is_model(location):
+        if is_archive(location):
             system = _system(args, location, gold, labels=True)
         else:
             system = System(name, _read(location, args.encoding))
         systems.append(replace(system, name=name))
-    if args.input and systems and not any(map(_is_model, common.named(args.system).values())):
+    if args.input and systems and not any(map(is_archive, common.named(args.system).values())):
         systems.insert(0, _system(args, args.model, gold))
     systems = systems or [_system(args, args.model, gold)]
     aligned = [viewing.aligned(gold or systems[0].sentences, s.sentences) for s in systems]
@@ -92,10 +93,6 @@ def _side_by_side(args: argparse.Namespace, gold: list[Sentence] | None) -> str:
             "There is no tree to draw. Give a corpus with trees, or a model that parses."
         )
     return (systems_page if args.output_file else systems_text)(systems, due, args.trees)
-
-
-def _is_model(location: str) -> bool:
-    return location.startswith("srl:") or location.endswith(".tar.gz")
 
 
 def _system(

@@ -1,4 +1,4 @@
-"""A finished run's predictions, for comparing runs by their folders."""
+"""The predictions of an archive or a finished run, for comparing them."""
 
 import glob
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from allennlp.models import load_archive
 
 from srl_plugins.analysis.alignment import align
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
+from srl_plugins.corpus.files import corpus_files
 from srl_plugins.corpus.formats.conll2005 import UNKNOWN_WORD
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.experiments.provenance import differences, read_record
@@ -50,14 +51,24 @@ def run_predictions(folder: Path, gold: Sequence[Sentence], cuda_device: int) ->
             align(gold, stored)
             if path.with_suffix(".json").exists():  # the evaluation ended
                 return stored
+    return archive_predictions(str(folder / _ARCHIVE), gold, cuda_device)
+
+
+def archive_files(location: str) -> list[str]:
+    """The archives that a name, an address or a glob stands for."""
+    return [location] if "://" in location else list(map(str, corpus_files(location)))
+
+
+def archive_predictions(
+    location: str, gold: Sequence[Sentence], cuda_device: int
+) -> list[Sentence]:
+    """What a model gives for the gold's sentences, as in `allennlp evaluate`."""
     if all(set(sentence.words) == {UNKNOWN_WORD} for sentence in gold):
-        raise ConfigurationError(
-            f"The gold has no words, so the model in {folder} cannot label it."
-        )
-    archive = load_archive(folder / _ARCHIVE, cuda_device=cuda_device)
+        raise ConfigurationError(f"The gold has no words, so {location} cannot label it.")
+    archive = load_archive(location, cuda_device=cuda_device)
     model, reader = archive.model.eval(), archive.validation_dataset_reader
     if not (isinstance(model, SrlModel) and isinstance(reader, SentenceReader)):
-        raise ConfigurationError(f"{folder} holds no SRL model of srl_plugins.")
+        raise ConfigurationError(f"{location} holds no SRL model of srl_plugins.")
     device = next(model.parameters()).device
     precision = float_precision(device) if model.precision == "auto" else model.precision
     asked = [replace(s, frames=None) if model.end_to_end else s for s in gold]

@@ -77,6 +77,14 @@ def test_convert_does_not_overwrite_its_input(tmp_path):
         allennlp("srl-convert", copy, copy, "--to", "props")
 
 
+def test_compare_takes_archives(archive_of, as_json):
+    archives = [archive_of("span_baseline"), archive_of("span_joint")]
+    systems = as_json("srl-compare", SPANS, *archives, "--trials", "10")["systems"]
+    assert [system["f1"] for system in systems] == [evaluate(a, SPANS)["f1"] for a in archives]
+    with pytest.raises(ConfigurationError, match="Give the corpus first"):
+        allennlp("srl-compare", *archives, SPANS)
+
+
 def test_compare_takes_a_folder_of_seeds(seeds, as_json, tmp_path):
     flags = "--plot", "--box-plot", "--overlap-plot"
     plots = {flag: tmp_path / f"{flag.strip('-')}.svg" for flag in flags}

@@ -78,3 +78,9 @@ def random_span_frame(random, length, predicate):
                 arguments.append((start, end, random.choice(roles)))
             start = end
     return frame(predicate, *arguments, roleset="verb.01")
+
+
+def spans_of(sentence, predicate):
+    """The words of each role of the first predicate that is this word."""
+    found = next(f for f in sentence.frames if sentence.words[f.predicate] == predicate)
+    return {a.role: " ".join(sentence.words[a.start : a.end]) for a in found.arguments}

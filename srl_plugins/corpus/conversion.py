@@ -12,6 +12,7 @@ from srl_plugins.corpus.sentence import Argument, Frame, Sentence, Tree
 TARGETS = (
     *("conll2009", "universal_propositions", "universal_propositions_flagged"),
     *("conll2005", "words_props", "props", "conll2012", "propbank_conll", "jsonlines"),
+    "annotations",
 )
 
 

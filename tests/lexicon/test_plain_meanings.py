@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from importlib.resources import files
 
@@ -9,6 +10,11 @@ from srl_plugins.lexicon.plain_meanings import checksum, plain_meanings, replace
 from srl_plugins.lexicon.rolesets import Role, Roleset
 
 TEXT = "The old king died."
+UNFIT = re.compile(
+    r"\b(args? ?\d|benefactive|concatenation|predication|cognate|roleset|cf|sterben|kennen"
+    r"|bitch and|shit|crap|schmuck|haha)\b|(?-i:\b(EXT|MNR|AMR|THYME|Terminator)\b)",
+    re.IGNORECASE,
+)
 
 
 @pytest.fixture(scope="module")
@@ -60,3 +66,8 @@ def test_every_row_replaces_one_wording_of_the_ready_model(rolesets):
     assert all(plain and checksum(plain) != key[2] for key, plain in replacements().items())
     table = files("srl_plugins.lexicon").joinpath("plain_meanings.tsv").read_text(encoding="utf-8")
     assert sum(not line.startswith("#") for line in table.splitlines()) == len(replacements())
+
+
+def test_no_jargon_note_or_vulgarity_of_the_known_kinds_is_left(rolesets):
+    shown = {wording for roleset in rolesets for wording in plain_meanings(roleset).values()}
+    assert [wording for wording in shown if UNFIT.search(wording)] == []

@@ -4,9 +4,9 @@ import asyncio
 import csv
 import json
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from statistics import quantiles
 from urllib.parse import urlparse
@@ -22,13 +22,6 @@ from srl_plugins.dataset_readers import read_location
 from srl_plugins.reports.rendering import Table
 
 _CLIENTS = 32
-# Each job says when it is ready, and starts when told to, so that the timed parts overlap.
-_JOB = """import sys, time
-{first}
-import srl_plugins
-srl, texts = srl_plugins.load(cuda_device=-1), open(sys.argv[1], encoding="utf-8").readlines()
-list(srl.pipe(texts[:50])); print(flush=True); input()
-start = time.perf_counter(); list(srl.pipe(texts)); print(time.perf_counter() - start)"""
 
 
 def texts_of(setting: Setting) -> list[str]:
@@ -39,26 +32,23 @@ def sharing(setting: Setting) -> Iterator[Table]:
     source = setting.scratch / "texts.txt"
     source.write_text("\n".join(texts_of(setting)), encoding="utf-8")
 
-    def slowest(jobs: int, first: str) -> float:
-        command = [sys.executable, "-c", _JOB.format(first=first), str(source)]
-        pipe = subprocess.PIPE
-        started = [
-            subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) for _ in range(jobs)
+    def slowest(jobs: int) -> float:
+        outputs = (setting.scratch / f"{job}-of-{jobs}.csv" for job in range(jobs))
+        label = [
+            *ALLENNLP,
+            "srl-label",
+            str(source),
+            "--lines",
+            "--cuda-device",
+            "-1",
+            "--output-file",
         ]
-        streams = [(own.stdin, own.stdout) for own in started if own.stdin and own.stdout]
-        for _, output in streams:
-            output.readline()
-        for signal, _ in streams:
-            print(file=signal, flush=True)
-        return max(float(own.communicate()[0]) for own in started)
+        with ThreadPoolExecutor(jobs) as pool:
+            return max(pool.map(lambda output: run_command([*label, str(output)])[0], outputs))
 
-    rows = []
-    for name, first in {"srl_plugins": "", "torch": "import torch"}.items():
-        alone, together = slowest(1, first), slowest(2, first)
-        rows.append([name, f"{alone:.1f}", f"{together:.1f}", f"{together / alone:.2f}"])
-    yield Table(
-        "Seconds for the test set", ["imported first", "alone", "beside another", "×"], rows
-    )
+    alone, together = slowest(1), slowest(2)
+    row = [f"{alone:.1f}", f"{together:.1f}", f"{together / alone:.2f}"]
+    yield Table("Seconds of srl-label on the test set", ["alone", "beside another", "×"], [row])
 
 
 def _pipe_rate(setting: Setting, texts: Sequence[str]) -> float:

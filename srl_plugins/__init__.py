@@ -8,8 +8,6 @@ from importlib import import_module, metadata
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from srl_plugins import garbage, threads
-
 if TYPE_CHECKING:
     from srl_plugins.predictors.inputs import InputError
     from srl_plugins.predictors.labeller import Labeller
@@ -41,9 +39,8 @@ def load(
 
     `options` are those of the predictor `srl_frames`, such as `verbs_only` and `precision`.
     """
-    with garbage.collector_paused():
-        predictors = import_module("srl_plugins.predictors")
-        return predictors.Labeller.from_path(archive, cuda_device, **options)
+    predictors = import_module("srl_plugins.predictors")
+    return predictors.Labeller.from_path(archive, cuda_device, **options)
 
 
 def __getattr__(name: str) -> Any:
@@ -69,4 +66,3 @@ def _refuse_overwritten_allennlp() -> None:
 
 
 _refuse_overwritten_allennlp()
-threads.ask_for_short_waits()

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -7,8 +8,6 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from srl_plugins.garbage import collect_seldom
-
 # AllenNLP and the hub client read these when they are imported.
 CACHE = os.environ["ALLENNLP_CACHE_ROOT"] = tempfile.mkdtemp(prefix="srl-tests-")
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -16,7 +15,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # threads only slow tiny models d
 # The configs read these, and would give a test the developer's own corpora and encoder.
 for name in {name for name in os.environ if name.startswith("SRL_")} - {"SRL_SHARED"}:
     del os.environ[name]
-collect_seldom()
+gc.set_threshold(100_000)  # as in a command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -216,8 +216,9 @@ def test_13_lazy_registration(imported):
 
 
 def test_14_hooks(tmp_path):
-    """A program that imports AllenNLP first still gets the plugin's settings before torch."""
-    code = "import os, allennlp; print(os.environ['GOMP_SPINCOUNT'])"
+    """A command gets the plugin's settings as AllenNLP is imported, before torch is."""
+    code = "import os, sys; sys.argv[0] = 'allennlp'; import allennlp; "
+    code += "print(os.environ['GOMP_SPINCOUNT'])"
     plain = {k: v for k, v in os.environ.items() if not k.startswith(("OMP_", "GOMP_", "KMP_"))}
     assert python(code, env=plain, cwd=tmp_path).strip().isdigit()
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
 from allennlp.commands import Subcommand
 from allennlp.common.file_utils import cached_path
 
@@ -15,7 +14,7 @@ from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
 from srl_plugins.corpus.files import corpus_files
 from srl_plugins.dataset_readers.locations import as_configuration_error, local_path, read_location
-from srl_plugins.garbage import collector_paused
+from srl_plugins.modules.inference.gpu import default_device
 from srl_plugins.reports.plots import SUFFIXES
 from srl_plugins.reports.rendering import STYLES, Table, render_tables
 from srl_plugins.reports.score_tables import Result
@@ -69,13 +68,20 @@ def add_bins_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bins", type=_bins, default=DEFAULT_BINS, help=help_text)
 
 
-def default_device() -> int:
-    return 0 if torch.cuda.device_count() else -1
-
-
 def add_device_option(parser: argparse.ArgumentParser) -> None:
-    help_text = "a GPU's number, or -1 for the CPU"
-    parser.add_argument("--cuda-device", type=int, default=default_device(), help=help_text)
+    """Adds `--cuda-device`, or changes the one that a command of AllenNLP's has."""
+    if "--cuda-device" not in parser._option_string_actions:
+        parser.add_argument("--cuda-device")
+    action = parser._option_string_actions["--cuda-device"]
+    action.help = "a GPU's number, -1 for the CPU, or auto for a GPU if one works"
+    # argparse converts a default only when it needs it, so no other run opens the GPU.
+    action.type, action.default = _device_number, "auto"
+
+
+def _device_number(text: str) -> int:
+    if not re.fullmatch(r"auto|-?\d+", text):
+        raise argparse.ArgumentTypeError("must be a number or auto")
+    return default_device() if text == "auto" else int(text)
 
 
 def replace_help(parser: argparse.ArgumentParser, destination: str, text: str) -> None:
@@ -156,15 +162,14 @@ def read(
     expected_format: str | None = None,
 ) -> list[Sentence]:
     """A file, folder, glob or address, or one of `read_location`'s objects as JSON."""
-    with collector_paused(keep=True):
-        if location.startswith("{") and not Path(location).exists():
-            try:
-                return list(read_location(json.loads(location), encoding, expected_format))
-            except json.JSONDecodeError as error:
-                raise CorpusError(f"{location} is neither a file nor JSON ({error}).") from None
-        if needs_words:
-            return list(read_location(location, encoding, expected_format))
-        return list(read_corpus(local_path(location), encoding or "utf-8", expected_format))
+    if location.startswith("{") and not Path(location).exists():
+        try:
+            return list(read_location(json.loads(location), encoding, expected_format))
+        except json.JSONDecodeError as error:
+            raise CorpusError(f"{location} is neither a file nor JSON ({error}).") from None
+    if needs_words:
+        return list(read_location(location, encoding, expected_format))
+    return list(read_corpus(local_path(location), encoding or "utf-8", expected_format))
 
 
 def named(arguments: Sequence[str]) -> dict[str, str]:

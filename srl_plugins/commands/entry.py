@@ -1,14 +1,27 @@
-"""What happens around every `allennlp` command: a quiet terminal, and messages for mistakes."""
+"""What happens around every `allennlp` command: a tuned process, a quiet terminal, and messages.
 
+This is the one place that changes the process. As a library, the package leaves it alone.
+"""
+
+import atexit
+import gc
 import logging
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 
-from srl_plugins.garbage import collect_seldom, collector_paused
 from srl_plugins.reports.rendering import printable
 
+# An idle OpenMP thread spins for milliseconds, on the core that another job's thread needs. This
+# wait is long enough to catch the next operation of a batch, and far shorter than a time slice.
+_SHORT_WAITS = {"GOMP_SPINCOUNT": "2000", "KMP_BLOCKTIME": "0"}
+_DEFAULTS = {
+    # oneDNN and torch each keep the low-precision kernels of the last 1,024 shapes. Batches seldom
+    # repeat a shape, so a long stream would fill a gigabyte with kernels that it used once.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64",
+    "LRU_CACHE_CAPACITY": "64",
+    "TQDM_DELAY": "2",  # quick steps need no progress bar
+}
 _INTERRUPTED_STATUS = 130
 
 
@@ -22,10 +35,25 @@ def prepare_process() -> None:
     """Runs before torch is imported, also in a program that only uses AllenNLP as a library."""
     as_module = sys.argv[:1] == ["-m"] and "allennlp" in sys.orig_argv
     if as_module or Path(*sys.argv[:1]).stem == "allennlp":
-        collect_seldom()
-        os.environ.setdefault("TQDM_DELAY", "2")  # quick steps need no progress bar
-        with collector_paused(keep=True):
-            import_module("torch")
+        _tune_process()
+
+
+def _tune_process() -> None:
+    """A variable that the user has set wins."""
+    # Commands make millions of objects and hardly any cycles. Freezing skips the last collection.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    if not os.environ.keys() & {"OMP_WAIT_POLICY", *_SHORT_WAITS}:
+        os.environ.update(_SHORT_WAITS)
+    os.environ.update({name: value for name, value in _DEFAULTS.items() if name not in os.environ})
+
+    import torch  # it reads the variables as it is imported
+
+    from srl_plugins.modules.inference.threads import usable_cores
+
+    if (cores := usable_cores()) < torch.get_num_threads():
+        torch.set_num_threads(cores)
+        os.environ["OMP_NUM_THREADS"] = str(cores)  # for the processes that the command starts
 
 
 def main() -> None:
@@ -33,7 +61,6 @@ def main() -> None:
     from allennlp.common.checks import ConfigurationError
     from allennlp.common.util import SigTermReceived, install_sigterm_handler
 
-    collect_seldom()
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -53,11 +80,10 @@ def main() -> None:
 
 
 def _run_command() -> None:
-    with collector_paused(keep=True):
-        from allennlp.commands import main as run
-        from allennlp.common.util import import_module_and_submodules
+    from allennlp.commands import main as run
+    from allennlp.common.util import import_module_and_submodules
 
-        import_module_and_submodules("srl_plugins")
+    import_module_and_submodules("srl_plugins")
     run(prog="allennlp")
 
 

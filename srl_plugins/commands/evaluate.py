@@ -13,7 +13,7 @@ from allennlp.commands import Subcommand, evaluate
 from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.params import parse_overrides
 
-from srl_plugins.commands.common import default_device, metrics_text, replace_help
+from srl_plugins.commands.common import add_device_option, metrics_text
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import corpus_files
@@ -28,8 +28,8 @@ class Evaluate(evaluate.Evaluate):
 
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
         subparser = super().add_subparser(parser)
-        replace_help(subparser, "cuda_device", "a GPU's number, or -1; by default a GPU if any")
-        subparser.set_defaults(func=run, cuda_device=default_device())
+        add_device_option(subparser)
+        subparser.set_defaults(func=run)
         return subparser
 
 

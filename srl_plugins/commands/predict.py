@@ -17,13 +17,12 @@ from allennlp.common.file_utils import cached_path
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
-from srl_plugins.commands.common import default_device, model_digests, replace_help
+from srl_plugins.commands.common import add_device_option, model_digests, replace_help
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus.decoding import text_lines
 from srl_plugins.corpus.files import READ_ERRORS, open_file
 from srl_plugins.corpus.jobs import begin, can_resume, locked, record_of
 from srl_plugins.dataset_readers.locations import as_configuration_error
-from srl_plugins.garbage import collector_paused
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.frames import has_failed
 from srl_plugins.predictors.resumption import unanswered
@@ -40,8 +39,8 @@ class Predict(predict.Predict):
         replace_help(
             subparser, "batch_size", "inputs to read at a time; the predictor has a default"
         )
-        replace_help(subparser, "cuda_device", "a GPU's number, or -1; by default a GPU if any")
-        subparser.set_defaults(func=run, batch_size=None, cuda_device=default_device())
+        add_device_option(subparser)
+        subparser.set_defaults(func=run, batch_size=None)
         return subparser
 
 
@@ -49,8 +48,7 @@ class Predict(predict.Predict):
 def run(args: argparse.Namespace) -> None:
     common_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
     _check(args)
-    with collector_paused(keep=True):
-        predictor = load_predictor(args)
+    predictor = load_predictor(args)
     if args.silent and not args.output_file:
         print("--silent without --output-file would give no output, so nothing was labelled.")
         return

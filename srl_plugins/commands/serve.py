@@ -15,7 +15,6 @@ from allennlp.common.util import SigTermReceived
 from srl_plugins.archive.ready_models import DEFAULT_MODEL
 from srl_plugins.commands.common import SrlCommand, add_device_option, at_least
 from srl_plugins.commands.predict import load_predictor
-from srl_plugins.modules.inference.precision import expect_short_batches
 from srl_plugins.predictors import FramesPredictor
 from srl_plugins.server.settings import Settings
 
@@ -76,7 +75,6 @@ class Serve(SrlCommand):
         if args.static_dir and not args.static_dir.is_dir():
             raise ConfigurationError(f"{args.static_dir} is no folder.")
         with _bound(args.host, args.port) as listener:
-            expect_short_batches()
             predictor = load_predictor(args)
             logging.getLogger("srl_plugins.predictors").setLevel(logging.ERROR)  # they quote inputs
             if isinstance(

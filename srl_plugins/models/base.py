@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Optional
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 from torch import Tensor
 
@@ -17,9 +18,9 @@ from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.models.teaching import add_beliefs, add_tags
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.inference.precision import PRECISIONS, automatic_precision, computing_in
+from srl_plugins.modules.inference.threads import usable_cores, using_cores
 from srl_plugins.modules.options import check_choice
 from srl_plugins.structures.transfers import to_device
-from srl_plugins.threads import share_cores
 
 if TYPE_CHECKING:
     from srl_plugins.models.srl import Encoded
@@ -85,11 +86,15 @@ class SentenceModel(ArchivedModel):
     ) -> None:
         super().__init__(vocab, **kwargs)
         _refuse_hidden_hooks(type(self))
-        share_cores()
         self.embedder = embedder
         self.precision = check_choice("precision", precision, PRECISIONS)
         self.sentence_metrics: list[SentenceMetric] = []
         self.vote: Optional[Callable[[Batch], list[Sentence]]] = None  # set by `srl_ensemble`
+
+    @classmethod
+    def _load(cls, *args: Any, **kwargs: Any) -> Model:
+        with using_cores(usable_cores()):
+            return super()._load(*args, **kwargs)
 
     def annotate_batch(self, batch: Batch) -> None:
         """Adds weighted `losses` if the batch is supervised, and `predictions` if it decodes."""

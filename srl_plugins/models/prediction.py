@@ -14,8 +14,8 @@ from srl_plugins.corpus import Sentence
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.indexed_sentences import IndexedSentences
 from srl_plugins.models.base import SentenceModel
+from srl_plugins.modules.inference.threads import map_in_lanes
 from srl_plugins.structures.batching import group_under_budget, split_by_padding, split_wasteful
-from srl_plugins.threads import map_in_lanes
 
 _SORTED_TOGETHER = 4096
 _CPU_WORDPIECES, _GPU_WORDPIECES = 2048, 16384

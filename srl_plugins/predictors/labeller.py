@@ -10,6 +10,7 @@ from allennlp.common.checks import check_for_gpu
 from allennlp.models import load_archive
 
 from srl_plugins.corpus import Roleset
+from srl_plugins.modules.inference.gpu import default_device
 from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import InputError
 from srl_plugins.predictors.tabulation import data_frame, files_frame
@@ -28,9 +29,10 @@ class Labeller:
     ) -> "Labeller":
         """The same as `srl_plugins.load`."""
         if cuda_device is None:
-            cuda_device = 0 if torch.cuda.device_count() else -1
+            cuda_device = default_device()
         check_for_gpu(cuda_device)
-        loaded = load_archive(archive, cuda_device=cuda_device)
+        with torch.random.fork_rng(devices=[]):  # building a model draws random numbers
+            loaded = load_archive(archive, cuda_device=cuda_device)
         assert loaded.validation_dataset_reader is not None
         return cls(FramesPredictor(loaded.model, loaded.validation_dataset_reader, **options))
 

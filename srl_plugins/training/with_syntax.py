@@ -27,6 +27,7 @@ from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.dataset_readers.treebank import TreebankReader
 from srl_plugins.models.span.exp_hdp import PARSERS_ASSET, ExpHdpModel
 from srl_plugins.models.span.imp_hdp import ImpHdpModel
+from srl_plugins.modules.inference.gpu import default_device
 from srl_plugins.training.alternation import AlternatingLoader
 from srl_plugins.training.jackknife import Jackknife, ParserSource
 from srl_plugins.training.parser_cache import ParserCache
@@ -113,8 +114,7 @@ def _check_model(params: Params, parsers: Mapping[str, Any], treebanks: Mapping[
 
 
 def _device(cuda_device: int | None) -> torch.device:
-    default = 0 if torch.cuda.device_count() else -1
-    return int_to_device(default if cuda_device is None else cuda_device)
+    return int_to_device(default_device() if cuda_device is None else cuda_device)
 
 
 def _alternating(

@@ -21,15 +21,22 @@ from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.training import SrlTrainer
 from tests.data import FIXTURES
 from tests.runs import allennlp, allennlp_process, config_path, corpus_of, train
+from tests.stand_in import stand_in
 
 LINE = '{"tokens": ["Owls", "hunt", "mice", "."]}\n'
 
 
 @pytest.mark.parametrize("command", ["predict", "evaluate"])
-def test_default_device(command, monkeypatch):
+def test_default_device(command, monkeypatch, caplog):
     monkeypatch.setattr(sys, "argv", ["allennlp", command, "archive", "input"])
+    with stand_in():
+        assert parse_args()[1].cuda_device == 0
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
-    assert parse_args()[1].cuda_device == 0
+    monkeypatch.setattr(torch, "ones", mock.Mock(side_effect=RuntimeError("driver is too old")))
+    assert parse_args()[1].cuda_device == -1
+    assert caplog.text.count("driver is too old") == 1
+    sys.argv += ["--cuda-device", "1"]
+    assert parse_args()[1].cuda_device == 1 and torch.ones.call_count == 1
 
 
 def test_predict_encoding(archive_of, tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from allennlp.predictors import Predictor
 from srl_plugins.corpus import Sentence, read_corpus
 from srl_plugins.models.prediction import predict_sentences, predict_unordered
 from srl_plugins.modules.heads.biaffine import RoleBiaffine
+from srl_plugins.modules.inference.gpu import on_gpu
 from srl_plugins.modules.inference.precision import computing_in
 from srl_plugins.structures.transfers import fetch_later, to_device, to_host
 from tests.data import FIXTURES
@@ -167,10 +168,16 @@ def test_tensors_travel_together_and_unchanged():
     torch.testing.assert_close(back, list(sent), rtol=0, atol=0)
 
 
-def test_float32_is_not_tf32_and_another_gpu_becomes_current(monkeypatch):
-    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+def test_float32_is_not_tf32_while_a_pass_runs_and_another_gpu_becomes_current():
+    def settings():
+        cudnn, attention = torch.backends.cudnn, torch.backends.cuda.cudnn_sdp_enabled()
+        return cudnn.rnn.fp32_precision, cudnn.conv.fp32_precision, attention
+
     with stand_in(), mock.patch("torch.cuda.device") as chosen:
-        with computing_in("float32", CUDA):
-            assert not (torch.backends.cudnn.allow_tf32 or chosen.called)
+        first, second = on_gpu(CUDA, "float32"), on_gpu(CUDA, "float32")
+        first.__enter__(), second.__enter__(), first.__exit__(None, None, None)  # as threads may
+        assert settings() == ("ieee", "ieee", False) and not chosen.called
+        second.__exit__(None, None, None)
+        assert settings() == ("tf32", "tf32", True) and torch.backends.cudnn.allow_tf32
         with computing_in("float32", torch.device("cuda", 1)):
             chosen.assert_called_once_with(torch.device("cuda", 1))

@@ -6,6 +6,7 @@ from itertools import repeat
 
 import numpy
 import pytest
+import torch
 
 import srl_plugins
 from srl_plugins.predictors.inputs import InputError
@@ -27,6 +28,14 @@ def test_results_are_the_predictors_records_as_objects(srl):
     assert [TEXT[a.char_start : a.char_end] for a in frame.arguments] == ["Owls", "mice"]
     assert str(result.sentences[1]) == "[ARG0: Owls] [V: hunt] [ARG1: mice] ."
     assert "Owls<b>ARG0</b>" in result._repr_html_()
+
+
+def test_a_gpu_that_cannot_be_used_gives_way_to_the_cpu(archive_of, monkeypatch, caplog):
+    if torch.cuda.is_available():
+        pytest.skip("this machine's GPU works")
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    assert srl_plugins.load(archive_of("span_joint"))(TEXT).frames
+    assert "The GPU cannot be used" in caplog.text
 
 
 def test_words_and_given_predicates(srl):
@@ -62,16 +71,16 @@ def test_a_model_that_has_been_used_can_be_pickled(method, archive_of):
 
 def test_loading_is_silent_and_a_fork_during_labelling_is_safe():
     code = """if True:
-        import gc, multiprocessing, threading, srl_plugins
+        import multiprocessing, threading, srl_plugins
         srl, done = srl_plugins.load(cuda_device=-1), threading.Event()
         def work(): return len(list(srl.pipe(["Owls hunt mice at night."] * 20))[0].frames)
-        def child(): assert (gc.isenabled(), work()) == (True, 1)
+        def child(): assert work() == len(srl_plugins.load()("Owls hunt.").frames) == 1
         def busy():
             while not done.is_set(): work()
         work()
         threading.Thread(target=busy).start()
         forking = multiprocessing.get_context("fork")
-        children = [forking.Process(target=child, daemon=True) for _ in range(4)]
+        children = [forking.Process(target=child, daemon=True) for _ in range(2)]
         for own in children: own.start(); own.join(60)
         done.set()
         print([own.exitcode for own in children])
@@ -80,4 +89,4 @@ def test_loading_is_silent_and_a_fork_during_labelling_is_safe():
     ended = subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True
     )
-    assert (ended.stdout, ended.stderr) == ("[0, 0, 0, 0]\n", "")
+    assert (ended.stdout, ended.stderr) == ("[0, 0]\n", "")

@@ -1,36 +1,22 @@
 """Choosing how precisely to compute. A model's own weights always stay in float32."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 
 import torch
 
+from srl_plugins.modules.inference.gpu import on_gpu
+
 logger = logging.getLogger(__name__)
 
 PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 
-# On a CPU, oneDNN and torch each keep the low-precision kernels of the last 1,024 shapes. Batches
-# seldom repeat a shape, so a long stream would fill a gigabyte with kernels that it used once.
-_KEPT_KERNELS = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
-_USER_KEEPS_KERNELS = _KEPT_KERNELS in os.environ
-os.environ.setdefault(_KEPT_KERNELS, "64")
-os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
-# cuDNN's attention, which torch prefers on an H100, plans anew for every shape of batch.
-os.environ.setdefault("TORCH_CUDNN_SDPA_DEPRIORITIZED", "1")
-
 _PROBE = 32
 
 _current: ContextVar[str] = ContextVar("precision", default="float32")
-
-
-def expect_short_batches() -> None:
-    """Those come back to a few hundred kernels, which under AVX2 are small. Call it first."""
-    if not (_USER_KEEPS_KERNELS or _cpu_has("avx512_f")):
-        os.environ[_KEPT_KERNELS] = "256"
 
 
 def float_precision(device: torch.device) -> str:
@@ -98,21 +84,12 @@ def computing_in(precision: str, device: torch.device) -> Iterator[None]:
     token = _current.set(precision if device.type == "cpu" else floats)
     try:
         with (
-            _on_gpu(device, floats) if device.type == "cuda" else nullcontext(),
+            on_gpu(device, floats) if device.type == "cuda" else nullcontext(),
             torch.autocast(device.type, torch.bfloat16, enabled=floats == "bfloat16"),
         ):
             yield
     finally:
         _current.reset(token)
-
-
-def _on_gpu(device: torch.device, precision: str) -> AbstractContextManager[object]:
-    """Makes it the thread's current GPU, or else some kernels would also open GPU 0."""
-    if precision == "float32":
-        # cuDNN would keep 10 bits of each number. This stays set, since the backward pass is later.
-        torch.backends.cudnn.allow_tf32 = False
-    is_current = device.index in (None, torch.cuda.current_device())
-    return nullcontext() if is_current else torch.cuda.device(device)
 
 
 def current_precision() -> str:

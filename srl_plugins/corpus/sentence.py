@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from more_itertools import consecutive_groups
 
@@ -141,6 +142,17 @@ class Tree:
         return None
 
 
+class Syntax(NamedTuple):
+    """A model's likeliest tag, head and relation for each word on its own.
+
+    A head is a word's position, and a root is its own head. Unlike a `Tree`, it may have cycles.
+    """
+
+    tags: Sequence[str]
+    heads: Sequence[int]
+    relations: Sequence[str]
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """Where a sentence was read, and what a writer needs to restore the columns that we skip."""
@@ -178,6 +190,7 @@ class Sentence:
     tags: tuple[str | None, ...] = field(default=(), compare=False)
     partial: bool = False
     rated: bool = field(default=False, compare=False)
+    syntax: Syntax | None = field(default=None, compare=False, repr=False)
 
     @property
     def predicates(self) -> list[int]:

@@ -58,6 +58,7 @@ class Encoded:
         rolesets: each predicate's; in training the gold one.
         beliefs: each predicate's likely arguments, if the pass teaches and the method has them.
         arcs: (batch, words, words) head probabilities, if the method's spans can have heads.
+        syntax: (batch, 3, words) each word's likeliest tag, head and relation, likewise.
         roleset_rows: (N,) the rolesets' places in the chooser's lexicon, if a GPU has chosen them.
         roleset_scores: what the rolesets were chosen from.
     """
@@ -71,6 +72,7 @@ class Encoded:
     rolesets: Sequence[Choice] = field(default_factory=list)
     beliefs: list[list[Argument]] = field(default_factory=list)
     arcs: Optional[Tensor] = None
+    syntax: Optional[Tensor] = None
     roleset_rows: Optional[Tensor] = None
     roleset_scores: Optional[RolesetScores] = None
 

@@ -11,6 +11,7 @@ from allennlp.models import Model
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Argument
+from srl_plugins.corpus.sentence import Syntax
 from srl_plugins.models.base import Batch
 from srl_plugins.models.span.baseline import SpanModel, SpanRoleScorer
 from srl_plugins.models.span.targets import head_role_targets
@@ -44,6 +45,7 @@ class JointSpanModel(SpanModel):
     Args:
         role_definitions: s_r also sees what the frame files say of the roleset's numbered roles.
         head_words: each argument gets a `head`, by the parser, which must have learnt from trees.
+            With a tagger, each predicted sentence also gets its `syntax`.
         parser: the keys of `BiaffineParser`.
         view: the keys of `PredicateView`.
         arc_weight, relation_weight, constituent_weight, head_role_weight: of the side tasks'
@@ -97,6 +99,12 @@ class JointSpanModel(SpanModel):
             batch.predictions = [replace(sentence, tree=tree) for sentence, tree in pairs]
         if self._head_words and batch.decodes:
             fetch_later(encoded.arcs)
+            if self.tagger is not None and not batch.supervised:
+                heads = parse.arc_scores.argmax(-1)
+                relations = self.parser.relation_scores(parse, heads).argmax(-1)
+                tags = self.tagger.scorer(encoded.states).argmax(-1)
+                encoded.syntax = torch.stack([tags, heads, relations], dim=1)
+                fetch_later(encoded.syntax)
         if batch.supervised:
             arc, relation = self.parser.losses(parse, [s.tree for s in batch.sentences])
             phrases = self.constituent_scorer.loss(encoded.states, batch.mask, batch.sentences)
@@ -130,6 +138,7 @@ class JointSpanModel(SpanModel):
         found = super().find_arguments(batch, encoded)
         if not (self._head_words and batch.decodes and encoded.arcs is not None):
             return found
+        self._add_syntax(batch, encoded)
         rows = zip(*to_lists(encoded.predicates.sentence), found, strict=True)
         spans = [(row, argument.start, argument.end) for row, own in rows for argument in own]
         marks = [
@@ -142,6 +151,19 @@ class JointSpanModel(SpanModel):
         return [
             [Argument(a.start, a.end, a.role, a.score, next(heads)) for a in own] for own in found
         ]
+
+    def _add_syntax(self, batch: Batch, encoded: Encoded) -> None:
+        if encoded.syntax is None or self.tagger is None:
+            return
+        tag_names, relation_names = self.tagger.names or [""], self.parser.relations
+        for row, (tags, heads, relations) in enumerate(*to_lists(encoded.syntax)):
+            length = len(batch.sentences[row].words)
+            syntax = Syntax(
+                [tag_names[tag] for tag in tags[:length]],
+                heads[:length],
+                [relation_names[relation] for relation in relations[:length]],
+            )
+            batch.predictions[row] = replace(batch.predictions[row], syntax=syntax)
 
     def _learn_head_roles(self, batch: Batch, some: Predicates, seen: Tensor) -> None:
         targets = head_role_targets(batch.sentences, some, batch.mask, self.label_ids)

@@ -51,9 +51,9 @@ class BiaffineParser(nn.Module, FromParams):
         relation_namespace: str = namespaces.RELATIONS,
     ) -> None:
         super().__init__()
-        self._relations = namespaces.entries(vocab, relation_namespace) or [UNKNOWN_RELATION]
-        self._relation_ids = {relation: i for i, relation in enumerate(self._relations)}
-        self.relation_count = len(self._relations)
+        self.relations = namespaces.entries(vocab, relation_namespace) or [UNKNOWN_RELATION]
+        self._relation_ids = {relation: i for i, relation in enumerate(self.relations)}
+        self.relation_count = len(self.relations)
         self._dims = [arc_dim, relation_dim]
         self.projection = PairProjection(input_dim, arc_dim + relation_dim, dropout)
         self.dropout = InputVariationalDropout(dropout)
@@ -100,7 +100,7 @@ class BiaffineParser(nn.Module, FromParams):
         relations = torch.zeros(heads.shape, dtype=torch.long)
         if labelled:
             relations = self.relation_scores(parse, heads).argmax(-1)
-        names = self._relations if labelled else [UNKNOWN_RELATION]
+        names = self.relations if labelled else [UNKNOWN_RELATION]
         rows = zip(*to_lists(heads, relations, to_host(parse.mask)[0].sum(1)), strict=True)
         return [
             Tree(

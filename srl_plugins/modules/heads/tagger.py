@@ -29,7 +29,7 @@ class Tagger(nn.Module, FromParams):
         super().__init__()
         self._weight, self.detached = weight, detach
         known = namespaces.entries(vocab, namespaces.TAGS)
-        self._known = known
+        self.names = known
         self._ids: dict[str | None, int] = {tag: index for index, tag in enumerate(known)}
         self._membership = tuple(
             tuple(word_class(tag) == name for name in WORD_CLASSES) for tag in known
@@ -59,4 +59,4 @@ class Tagger(nn.Module, FromParams):
     def best_tags(self, states: Tensor, mask: Tensor) -> list[tuple[str, ...]]:
         """Each sentence's, from (batch, words, input_dim); none if the corpus had no tags."""
         rows = zip(*to_lists(self.scorer(states).argmax(-1), mask.sum(1)), strict=True)
-        return [tuple(self._known[tag] for tag in row[:end] if self._known) for row, end in rows]
+        return [tuple(self.names[tag] for tag in row[:end] if self.names) for row, end in rows]

@@ -1,0 +1,40 @@
+"""The closed classes of words that the facts need from a language."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+Phrases = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """All words are in lower case. With the defaults, the facts rest on the roles alone.
+
+    Attributes:
+        modals: the dictionary form of each form of a modal.
+        negative_quantifiers: they deny an event when they are, or determine, a participant.
+        negative_links: conjunctions and prepositions that deny the event which they introduce.
+        not_denials: phrases that start with a negative word, and deny nothing.
+        source_phrases: they introduce a speaker without a verb of saying.
+        name_links: prepositions that can be part of a name.
+    """
+
+    modals: Mapping[str, str] = field(default_factory=dict)
+    negative_quantifiers: frozenset[str] = frozenset()
+    negative_links: frozenset[str] = frozenset()
+    not_denials: Phrases = ()
+    source_phrases: Phrases = ()
+    name_links: frozenset[str] = frozenset()
+
+
+def phrases(text: str) -> Phrases:
+    """From phrases with commas between them."""
+    return tuple(tuple(phrase.split()) for phrase in text.split(","))
+
+
+def phrase_end(words: Sequence[str], start: int, candidates: Phrases) -> int | None:
+    """Where the candidate that stands at `start` ends, if there is one."""
+    for phrase in candidates:
+        if words[start] == phrase[0] and tuple(words[start : start + len(phrase)]) == phrase:
+            return start + len(phrase)
+    return None

@@ -1,0 +1,74 @@
+"""Quotations of several sentences, of which only one names the speaker."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from srl_plugins.facts.quotations import Quotation
+
+
+class Speech(NamedTuple):
+    """A sentence's quotations, each with its speaker if the sentence names one.
+
+    `speaker` is that of the sentence's widest report, quoted or not.
+    """
+
+    quotations: Sequence[tuple[Quotation, str | None]] = ()
+    speaker: str | None = None
+
+
+class Part(NamedTuple):
+    """The words of a quotation that lie in one sentence. An `end` of None is the sentence's."""
+
+    sentence: int
+    start: int
+    end: int | None
+    speaker: str | None
+
+
+def attributed_parts(speeches: Sequence[Speech], line_breaks: Sequence[int]) -> Iterator[Part]:
+    """The parts whose speaker is named in another sentence.
+
+    That is a sentence of the same quotation, or else the one before it on the same line, as in:
+    "We won," she said. "It was hard. We are tired."
+
+    Args:
+        line_breaks: how many there are before each sentence.
+    """
+    speakers = [speech.speaker for speech in speeches]
+    for parts in _whole_quotations(speeches, line_breaks):
+        first = parts[0]
+        speaker = next((part.speaker for part in parts if part.speaker), None)
+        if not speaker and first.start == 1 and first.sentence and not line_breaks[first.sentence]:
+            # A quotation that is only the start of its sentence is a title or a term.
+            is_whole = len(parts) > 1 or first.end is None
+            speaker = speakers[first.sentence - 1] if is_whole else None
+        for part in parts:
+            if speaker and not part.speaker:
+                speakers[part.sentence] = speakers[part.sentence] or speaker
+                yield part._replace(speaker=speaker)
+
+
+def _whole_quotations(
+    speeches: Sequence[Speech], line_breaks: Sequence[int]
+) -> Iterator[list[Part]]:
+    """One that never closes is left out, so that a stray mark gives nobody the rest of a text."""
+    unclosed: list[Part] = []
+    for index, speech in enumerate(speeches):
+        quotations = speech.quotations
+        # A quotation of several paragraphs opens each of them again.
+        reopens = bool(quotations and line_breaks[index] and quotations[0][0].start == 1)
+        if line_breaks[index] > 1 and not reopens:
+            unclosed = []
+        if unclosed and not reopens and all(q.opens and q.closes for q, _ in quotations):
+            unclosed.append(Part(index, 0, None, None))
+            continue
+        for number, (quotation, speaker) in enumerate(quotations):
+            part = Part(
+                index, quotation.start, None if quotation.is_last else quotation.end, speaker
+            )
+            if number or (quotation.opens and not reopens):
+                unclosed = []
+            unclosed.append(part)
+            if quotation.closes:
+                yield unclosed
+                unclosed = []

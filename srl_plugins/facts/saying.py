@@ -1,0 +1,51 @@
+"""Which rolesets are ways of saying something, by the frame files."""
+
+import re
+
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
+from srl_plugins.lexicon.rolesets import Roleset, split_roleset
+
+# VerbNet's verbs of communication are its class 37. In 37.1.1 "tell" is beside "show" and "teach".
+_VERBNET = re.compile(r"-37\.(?!1\.1)|-58\.2")
+_VERBNET_SAY = "say-37.7"
+# The files link some rolesets to FrameNet alone, and some to nothing.
+_FRAMENET = frozenset(
+    """Statement Telling Questioning Request Communication_response Affirm_or_deny Commitment
+    Complaining Judgment_communication Predicting Convey_importance""".split()
+)
+_SPEAKER = re.compile(r"\b(speaker|sayer)\b", re.IGNORECASE)
+
+
+class VerbsOfSaying:
+    """Without a lexicon, there are none."""
+
+    def __init__(self, lexicon: FrameLexicon | None) -> None:
+        self._lexicon = lexicon
+        self._says: dict[str | None, bool] = {}
+        self._may_say: dict[str | None, bool] = {}
+
+    def says(self, roleset: str | None) -> bool:
+        if roleset not in self._says:
+            if (entry := self._lexicon and self._lexicon.get(roleset)) is None:
+                return False  # names outside the lexicon are endless, and are not remembered
+            self._says[roleset] = _is_saying(entry)
+        return self._says[roleset]
+
+    def may_say(self, roleset: str | None) -> bool:
+        """Whether another sense of its verb is plain saying, as "add" has."""
+        if not (self._lexicon and roleset and roleset in self._lexicon):
+            return False
+        if roleset not in self._may_say:
+            entries = self._lexicon.entries(split_roleset(roleset)[0])
+            senses = (self._lexicon.get(entry.roleset) for entry in entries if not entry.particles)
+            classes = (name for sense in senses if sense for name in sense.classes)
+            self._may_say[roleset] = any(name.startswith(_VERBNET_SAY) for name in classes)
+        return self._may_say[roleset]
+
+
+def _is_saying(roleset: Roleset) -> bool:
+    agent = roleset.roles.get("ARG0")
+    return bool(
+        any(name in _FRAMENET or _VERBNET.search(name) for name in roleset.classes)
+        or (agent and _SPEAKER.search(agent.meaning))
+    )

@@ -1,0 +1,87 @@
+"""All the facts of one sentence."""
+
+from collections.abc import Sequence
+
+from srl_plugins.corpus import Argument, Frame
+from srl_plugins.corpus.sentence import Syntax
+from srl_plugins.facts.context import Context
+from srl_plugins.facts.english import ENGLISH
+from srl_plugins.facts.grammar import Grammar
+from srl_plugins.facts.modals import find_modals
+from srl_plugins.facts.negation import find_negated
+from srl_plugins.facts.nesting import find_parents
+from srl_plugins.facts.quotations import Quotation, find_quotations
+from srl_plugins.facts.saying import VerbsOfSaying
+from srl_plugins.facts.short_names import Run, short_name
+from srl_plugins.facts.speech import find_reports
+from srl_plugins.lexicon.word_forms import lemmatize
+
+GRAMMARS = {"en": ENGLISH}
+_NO_GRAMMAR = Grammar()
+
+
+class SentenceFacts:
+    """The facts of a sentence's frames, each by the position of its predicate.
+
+    Args:
+        spaced: which words follow a space, if the raw text is known.
+
+    Attributes:
+        parents: the frame that a predicate stands in, and in which role.
+        negated: the predicates whose events are denied.
+        modals: a modal's dictionary form.
+        speakers: the run of words that names who said it. The innermost report counts.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        frames: Sequence[Frame],
+        syntax: Syntax | None,
+        language: str,
+        saying: VerbsOfSaying,
+        spaced: Sequence[bool] | None = None,
+    ) -> None:
+        grammar = GRAMMARS.get(language, _NO_GRAMMAR)
+        context = self._context = Context(words, frames, syntax, grammar)
+        self.parents = find_parents(context)
+        self.negated = find_negated(context, self.parents)
+        self.modals = {
+            word: grammar.modals.get(context.words[modal]) or lemmatize(words[modal], language)
+            for word, modal in find_modals(context).items()
+        }
+        self.quotations = find_quotations(words, spaced)
+        self.reports = find_reports(context, saying, self.negated, self.quotations)
+        self.speakers = {
+            word: report.speaker
+            for report in self.reports
+            for word in context.predicates_in(report.start, report.end)
+        }
+
+    def speaker_of(self, quotation: Quotation) -> Run | None:
+        """The speaker of the narrowest report that holds the whole quotation."""
+        around = (r for r in self.reports if r.start <= quotation.start and quotation.end <= r.end)
+        return next((report.speaker for report in reversed(list(around))), None)
+
+    def short_name(self, argument: Argument) -> list[Run]:
+        """See `short_names.short_name`. Empty if the model chose no head."""
+        if argument.head is None:
+            return []
+        if argument.end - argument.start == 1:
+            return [(argument.start, argument.end)]
+        return short_name(self._context, argument)
+
+    def particles(self, frame: Frame) -> list[str]:
+        """A phrasal verb's other words: those of its roleset, or else those that the parse shows."""
+        context, verb = self._context, frame.predicate
+        if frame.verb_pieces:
+            places = [at for piece in frame.verb_pieces for at in range(piece.start, piece.end)]
+            if any(context.words[place] == "-" for place in places):
+                return []  # the halves of a split word, such as "x - rays"
+        else:
+            places = [
+                word
+                for word in context.dependents(verb, "compound:prt")
+                if frame.pos == "verb" and not any(a.start <= word < a.end for a in frame.arguments)
+            ]
+        return [context.words[place] for place in places if place != verb]

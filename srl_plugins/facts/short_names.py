@@ -1,0 +1,81 @@
+"""The words of an argument that an analyst would group by."""
+
+from srl_plugins.corpus import Argument
+from srl_plugins.facts.context import SUBJECTS, Context
+
+Run = tuple[int, int]
+
+_PROPER = ("NNP", "NNPS", "PROPN")
+_SYMBOLS = ("$", "SYM")
+_NAME_PARTS = ("compound", "flat", "flat:name", "flat:foreign", "goeswith")
+_HYPHENS = ("-", "‐", "‑")
+
+
+def short_name(context: Context, argument: Argument) -> list[Run]:
+    """Runs of words: the head with the rest of its name or compound, and coordinated heads.
+
+    Between two coordinated heads comes their comma or conjunction, as a run of its own.
+    """
+    assert argument.head is not None
+    runs = [_name(context, argument.head, argument.start, argument.end)]
+    heads = [argument.head]
+    for head in heads:
+        for word in context.dependents(head, "conj"):
+            if not runs[-1][1] <= word < argument.end or context.dependents(word, *SUBJECTS):
+                continue
+            free = runs[-1][1]
+            name = _name(context, word, free, argument.end)
+            links = context.dependents(word, "cc") or context.dependents(word, "punct")
+            runs += [(link, link + 1) for link in links if free <= link < name[0]][:1]
+            runs.append(name)
+            heads.append(word)
+    return runs
+
+
+def _name(context: Context, head: int, start: int, end: int) -> Run:
+    """The run around `head`, within `start` and `end`."""
+    parts = [head]
+    for part in parts:
+        parts += [
+            word
+            for word in context.dependents(part)
+            if start <= word < end and word != head and _belongs(context, word, part, part != head)
+        ]
+    first, last = min(parts), max(parts)
+    words = context.words
+    while first - 2 >= start and words[first - 1] in _HYPHENS and context.tags[first - 1] != ":":
+        first -= 2
+    while last + 2 < end and words[last + 1] in _HYPHENS and context.tags[last + 1] == "HYPH":
+        last += 2
+    return first, last + 1
+
+
+def _belongs(context: Context, word: int, head: int, head_is_modifier: bool) -> bool:
+    """Whether a word is part of the name or compound of the word that it hangs on."""
+    relation, tags = context.relations[word], context.tags
+    if relation in _NAME_PARTS:
+        return True
+    if relation == "det":  # "no one"
+        return context.words[word] in context.grammar.negative_quantifiers and (
+            f"{context.words[word]}-{context.words[head]}" in context.grammar.negative_quantifiers
+        )
+    if relation == "nummod":  # "$ 5", "Apollo 11"
+        return tags[head] in _SYMBOLS or (word == head + 1 and _is_capitalised(context, head))
+    if not (tags[head] in _PROPER and _is_capitalised(context, word)):
+        return False
+    if relation == "amod":  # a sentence's first word has a capital anyway
+        return word > 0 or tags[word] in _PROPER
+    if relation == "conj":  # "Food and Drug Administration"
+        return head_is_modifier and word < context.heads[head]
+    if relation == "nmod:poss":  # "King 's College"
+        return False
+    links = context.dependents(word, "case")
+    return (
+        relation == "nmod"
+        and links == [head + 1]
+        and context.words[head + 1] in context.grammar.name_links
+    )
+
+
+def _is_capitalised(context: Context, word: int) -> bool:
+    return context.written[word][:1].isupper()

@@ -1,0 +1,153 @@
+"""Who is reported to have said each event of a sentence."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from srl_plugins.corpus import Argument, Frame
+from srl_plugins.facts.context import SUBJECTS, Context, is_numbered
+from srl_plugins.facts.grammar import phrase_end
+from srl_plugins.facts.quotations import Quotation
+from srl_plugins.facts.saying import VerbsOfSaying
+
+Run = tuple[int, int]
+
+_SPEAKER = "ARG0"
+_SETTING_OFF = frozenset([",", "-", "--", "–", "—", "("])
+_STOPS = frozenset([";", ":"])
+
+
+class Report(NamedTuple):
+    """A speaker's words, and a run of words that gives what the speaker said."""
+
+    speaker: Run
+    start: int
+    end: int
+
+
+def find_reports(
+    context: Context,
+    saying: VerbsOfSaying,
+    negated: Collection[int],
+    quotations: Sequence[Quotation],
+) -> list[Report]:
+    """From the widest to the narrowest. What somebody did not say is no report."""
+    reports = list(_sourced(context))
+    for word, frame in context.frames.items():
+        says = saying.says(frame.roleset)
+        if word in negated or not (says or saying.may_say(frame.roleset)):
+            continue
+        if speaker := _speaker(context, frame):
+            runs = _said(context, frame, speaker, quotations, says)
+            reports += [Report(speaker, *run) for run in runs]
+    return sorted(reports, key=lambda report: report.start - report.end)
+
+
+def _speaker(context: Context, frame: Frame) -> Run | None:
+    roles = {argument.role: argument for argument in reversed(frame.arguments)}
+    if (speaker := roles.get(_SPEAKER)) is None:
+        if (pronoun := roles.get("R-" + _SPEAKER)) is None:
+            return None
+        noun = context.heads[frame.predicate]
+        return (noun, noun + 1) if noun < pronoun.start else (pronoun.start, pronoun.end)
+    start, end = speaker.start, speaker.end
+    if end - start > 1 and context.relations[start] == "case":  # the "by" of a passive
+        start += 1
+    return start, end
+
+
+def _said(
+    context: Context, frame: Frame, speaker: Run, quotations: Sequence[Quotation], says: bool
+) -> Iterator[Run]:
+    """The runs of words that a frame reports. If its sense is not saying, they must be sentences."""
+    verb = frame.predicate
+    others = [
+        a
+        for a in frame.arguments
+        if (is_numbered(a.role) or a.role.endswith("DSP")) and not a.role.endswith(_SPEAKER)
+    ]
+    clauses = [a for a in others if context.is_clause(a) and not a.role.startswith("R-")]
+    if not says:
+        clauses = [a for a in clauses if a.role == "ARG1" and _has_subject(context, a)]
+        if not clauses:
+            return
+    yield from ((clause.start, clause.end) for clause in clauses)
+
+    first, last = min(verb, speaker[0]), max(verb + 1, speaker[1])
+    outside = [q for q in quotations if not q.start <= verb < q.end]
+    is_tag = frame.pos != "noun" and _is_tag(context, frame, first, last, outside)
+    for quotation in outside:
+        if is_tag or any(a.start < quotation.end and quotation.start < a.end for a in others):
+            if not quotation.start <= speaker[0] < quotation.end and (
+                quotation.end <= first or quotation.start >= last
+            ):
+                yield quotation.start, quotation.end
+    if is_tag and not any(q.end + 1 >= first > q.start for q in outside):
+        # The model often finds only a part of what stands around "she said".
+        start, end = _stretch(context, verb, quotations)
+        yield start, first
+        last = max([last, *(a.end for a in frame.arguments if a not in clauses)])
+        if last < end and context.words[last] in _SETTING_OFF and _goes_on(context, last, verb):
+            yield last, end
+
+
+def _has_subject(context: Context, clause: Argument) -> bool:
+    return clause.head is not None and bool(context.dependents(clause.head, *SUBJECTS))
+
+
+def _is_tag(
+    context: Context, frame: Frame, first: int, last: int, quotations: Sequence[Quotation]
+) -> bool:
+    """Whether the verb and its speaker follow what is said, or interrupt it: ", she said"."""
+    if any(quotation.end + 1 == first for quotation in quotations):
+        return True
+    if first == 0 or context.words[first - 1] not in _SETTING_OFF:
+        return False
+    if any(argument.role.startswith("R-") for argument in frame.arguments):
+        return False
+    contents = [a for a in frame.arguments if a.role in ("ARG1", "ARG1-DSP", "ARGM-DSP")]
+    if contents:
+        return contents[0].end <= first and context.relations[frame.predicate] != "acl"
+    return context.relations[frame.predicate] == "parataxis"
+
+
+def _goes_on(context: Context, comma: int, verb: int) -> bool:
+    """Whether the words after a tag go on with what is said, and not with the tag itself."""
+    return not any(
+        word > comma
+        and context.relations[word] != "punct"
+        and not context.dependents(word, *SUBJECTS)
+        for word in context.dependents(verb, "advcl", "conj")
+    )
+
+
+def _stretch(context: Context, word: int, quotations: Sequence[Quotation] = ()) -> Run:
+    """The part of the sentence around a word, up to a colon, a semicolon or a quotation's end."""
+    start, end = next(
+        (q[:2] for q in quotations if q.start <= word < q.end), (0, len(context.words))
+    )
+    stops = [place for place in range(start, end) if context.words[place] in _STOPS]
+    return (
+        max([start, *(stop + 1 for stop in stops if stop < word)]),
+        min([end, *(stop for stop in stops if stop > word)]),
+    )
+
+
+def _sourced(context: Context) -> Iterator[Report]:
+    """What stands around "according to the police". As a manner, that phrase names no speaker."""
+    words, sources = context.words, context.grammar.source_phrases
+    if not any(phrase[0] in words for phrase in sources):
+        return
+    for frame, argument in context.arguments():
+        name = phrase_end(words, argument.start, sources)
+        if name is None or name >= argument.end or is_numbered(argument.role):
+            continue
+        is_set_off = argument.start < frame.predicate or words[argument.start - 1] in _SETTING_OFF
+        if not (is_set_off or argument.role == "ARGM-ADV"):
+            continue
+        start, end = _stretch(context, argument.start)
+        if argument.start > frame.predicate:
+            end = max(piece.end for piece in frame.pieces)
+        else:
+            start = min(piece.start for piece in frame.pieces)
+        yield Report((name, argument.end), start, argument.start)
+        yield Report((name, argument.end), argument.end, end)

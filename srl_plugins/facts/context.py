@@ -43,6 +43,10 @@ class Context:
         below = self._dependents.get(head, [])
         return [word for word in below if self.relations[word] in relations] if relations else below
 
+    def clause_head(self, verb: int) -> int:
+        """The word on which a verb's auxiliaries hang: itself, or a copula's complement."""
+        return self.heads[verb] if self.relations[verb] == "cop" else verb
+
     def predicates_in(self, start: int, end: int) -> list[int]:
         predicates = self._predicates
         return predicates[bisect_left(predicates, start) : bisect_left(predicates, end)]

@@ -12,6 +12,7 @@ class Grammar:
 
     Attributes:
         modals: the dictionary form of each form of a modal.
+        negative_adverbs: they deny their verb, also where the model gave them no role.
         negative_quantifiers: they deny an event when they are, or determine, a participant.
         negative_links: conjunctions and prepositions that deny the event which they introduce.
         not_denials: phrases that start with a negative word, and deny nothing.
@@ -20,6 +21,7 @@ class Grammar:
     """
 
     modals: Mapping[str, str] = field(default_factory=dict)
+    negative_adverbs: Phrases = ()
     negative_quantifiers: frozenset[str] = frozenset()
     negative_links: frozenset[str] = frozenset()
     not_denials: Phrases = ()

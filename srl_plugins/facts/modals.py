@@ -21,11 +21,9 @@ def _modal(context: Context, frame: Frame) -> int | None:
     for argument in frame.arguments:
         if argument.role == "ARGM-MOD":
             return argument.start
-    if frame.form == "auxiliary":
+    if frame.pos != "verb" or frame.form == "auxiliary":
         return None
-    word = frame.predicate
-    clause = context.heads[word] if context.relations[word] == "cop" else word
-    for auxiliary in context.dependents(clause, "aux"):
-        if context.words[auxiliary] in context.grammar.modals and frame.pos == "verb":
-            return auxiliary
-    return None
+    auxiliaries = context.dependents(context.clause_head(frame.predicate), "aux")
+    return next(
+        (word for word in auxiliaries if context.words[word] in context.grammar.modals), None
+    )

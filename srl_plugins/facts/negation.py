@@ -18,13 +18,15 @@ def find_negated(context: Context, parents: Mapping[int, Parent]) -> set[int]:
     """The predicates that a negation, a negative participant or a word such as "nor" denies."""
     grammar, present = context.grammar, set(context.words)
     has_quantifier = not present.isdisjoint(grammar.negative_quantifiers)
+    has_adverb = any(phrase[0] in present for phrase in grammar.negative_adverbs)
     has_link = not present.isdisjoint(grammar.negative_links)
     negated = {
         word
         for word, frame in context.frames.items()
         if any(a.role == NEGATION and _denies(context, a.start) for a in frame.arguments)
+        or (has_adverb and _has_negative_adverb(context, frame))
         or (has_link and _has_negative_link(context, frame))
-        or (has_quantifier and _has_negative_quantifier(context, frame, parents.get(word)))
+        or (has_quantifier and _has_negative_quantifier(context, frame, parents))
     }
     if negated:
         for group in verb_groups(context):
@@ -37,33 +39,57 @@ def _denies(context: Context, word: int) -> bool:
     return phrase_end(context.words, word, context.grammar.not_denials) is None
 
 
+def _has_negative_adverb(context: Context, frame: Frame) -> bool:
+    if frame.pos != "verb" or frame.form == "auxiliary":
+        return False
+    adverbs = context.grammar.negative_adverbs
+    return any(
+        start >= 0 and phrase_end(context.words, start, adverbs) == word + 1
+        for word in context.dependents(context.clause_head(frame.predicate), "advmod")
+        if _denies(context, word)
+        for start in (word, word - 1)
+    )
+
+
 def _has_negative_link(context: Context, frame: Frame) -> bool:
     """As in "without paying", and "nor did he pay"."""
-    links, word = context.grammar.negative_links, frame.predicate
-    clause = context.heads[word] if context.relations[word] == "cop" else word
-    before = [word - 1, *context.dependents(clause, "mark", "case", "cc", "cc:preconj")]
-    return any(place >= 0 and context.words[place] in links for place in before)
+    clause = context.clause_head(frame.predicate)
+    before = [frame.predicate - 1, *context.dependents(clause, "mark", "case", "cc", "cc:preconj")]
+    return frame.form != "auxiliary" and any(
+        place >= 0 and context.words[place] in context.grammar.negative_links for place in before
+    )
 
 
-def _has_negative_quantifier(context: Context, frame: Frame, parent: Parent | None) -> bool:
+def _has_negative_quantifier(context: Context, frame: Frame, parents: Mapping[int, Parent]) -> bool:
     word, quantifiers = frame.predicate, context.grammar.negative_quantifiers
     for determiner in context.dependents(word, "det"):
         if context.words[determiner] in quantifiers and _denies(context, determiner):
             return frame.pos != "verb"
-    # A shared participant denies only the main event: "nobody who came", "nobody regrets coming".
-    shared = context.frames[parent.predicate].arguments if parent else ()
-    in_noun_phrase = context.relations[word] in _CLAUSES_ON_NOUNS or any(
-        argument.role.startswith("R-") for argument in frame.arguments
-    )
     for argument in frame.arguments:
         if (place := _quantifier(context, argument)) is None:
             continue
         if not is_numbered(argument.role):
             if _is_negative_adverbial(context, argument, place, word):
                 return True
-        elif not (in_noun_phrase and argument.end <= word) and not any(
-            other.start <= place < other.end and not context.is_clause(other) for other in shared
-        ):
+        elif not _is_borrowed(context, frame, argument, place, parents):
+            return True
+    return False
+
+
+def _is_borrowed(
+    context: Context, frame: Frame, argument: Argument, place: int, parents: Mapping[int, Parent]
+) -> bool:
+    """Whether a participant belongs to another clause: "nobody who came", "nobody regrets coming"."""
+    word = frame.predicate
+    if any(other.role == "R-" + argument.role for other in frame.arguments) or (
+        context.relations[word] in _CLAUSES_ON_NOUNS
+        and argument.start <= context.heads[word] < argument.end
+    ):
+        return True
+    while word in parents:
+        word = parents[word].predicate
+        around = (a for a in context.frames[word].arguments if a.start <= place < a.end)
+        if any(_quantifier(context, other) == place for other in around):
             return True
     return False
 
@@ -88,7 +114,7 @@ def _quantifier(context: Context, argument: Argument) -> int | None:
 
 
 def _is_negative_adverbial(context: Context, argument: Argument, place: int, verb: int) -> bool:
-    """ "Nowhere" and "at no point did he pay" deny the event. "He paid in no time" does not."""
+    """True of "nowhere" and of "at no point did he pay", but not of "he paid in no time"."""
     if argument.end - argument.start == 1:
         return argument.role != "ARGM-DIS"
     if place == argument.start or argument.end > verb:

@@ -6,7 +6,7 @@ from srl_plugins.facts.context import SUBJECTS, Context
 Run = tuple[int, int]
 
 _PROPER = ("NNP", "NNPS", "PROPN")
-_SYMBOLS = ("$", "SYM")
+_SEPARATORS = (",", ";", "/")
 _NAME_PARTS = ("compound", "flat", "flat:name", "flat:foreign", "goeswith")
 _HYPHENS = ("-", "‐", "‑")
 
@@ -25,11 +25,18 @@ def short_name(context: Context, argument: Argument) -> list[Run]:
                 continue
             free = runs[-1][1]
             name = _name(context, word, free, argument.end)
-            links = context.dependents(word, "cc") or context.dependents(word, "punct")
-            runs += [(link, link + 1) for link in links if free <= link < name[0]][:1]
-            runs.append(name)
+            runs += [*_link(context, word, free, name[0]), name]
             heads.append(word)
     return runs
+
+
+def _link(context: Context, conjunct: int, start: int, end: int) -> list[Run]:
+    """The conjunction that leads to a conjunct, or else a comma, between `start` and `end`."""
+    for word in context.dependents(conjunct, "cc"):
+        if start <= word < end:
+            return [(word, min(end, max([word, *context.dependents(word, "fixed")]) + 1))]
+    marks = [word for word in range(start, end) if context.words[word] in _SEPARATORS]
+    return [(word, word + 1) for word in marks[-1:]]
 
 
 def _name(context: Context, head: int, start: int, end: int) -> Run:
@@ -60,15 +67,15 @@ def _belongs(context: Context, word: int, head: int, head_is_modifier: bool) -> 
             f"{context.words[word]}-{context.words[head]}" in context.grammar.negative_quantifiers
         )
     if relation == "nummod":  # "$ 5", "Apollo 11"
-        return tags[head] in _SYMBOLS or (word == head + 1 and _is_capitalised(context, head))
+        return not context.words[head].isalnum() or (
+            word == head + 1 and _is_capitalised(context, head)
+        )
+    if relation == "amod" and head_is_modifier and tags[head] not in _PROPER:  # "legal aid fund"
+        return True
     if not (tags[head] in _PROPER and _is_capitalised(context, word)):
         return False
     if relation == "amod":  # a sentence's first word has a capital anyway
-        return word > 0 or tags[word] in _PROPER
-    if relation == "conj":  # "Food and Drug Administration"
-        return head_is_modifier and word < context.heads[head]
-    if relation == "nmod:poss":  # "King 's College"
-        return False
+        return tags[word] in _PROPER or any(map(str.isalnum, context.words[:word]))
     links = context.dependents(word, "case")
     return (
         relation == "nmod"

@@ -75,8 +75,9 @@ def _said(
     first, last = min(verb, speaker[0]), max(verb + 1, speaker[1])
     outside = [q for q in quotations if not q.start <= verb < q.end]
     is_tag = frame.pos != "noun" and _is_tag(context, frame, first, last, outside)
+    objects = [a for a in others if context.relations[a.start] != "case"]
     for quotation in outside:
-        if is_tag or any(a.start < quotation.end and quotation.start < a.end for a in others):
+        if is_tag or any(a.start < quotation.end and quotation.start < a.end for a in objects):
             if not quotation.start <= speaker[0] < quotation.end and (
                 quotation.end <= first or quotation.start >= last
             ):
@@ -107,7 +108,10 @@ def _is_tag(
     contents = [a for a in frame.arguments if a.role in ("ARG1", "ARG1-DSP", "ARGM-DSP")]
     if contents:
         return contents[0].end <= first and context.relations[frame.predicate] != "acl"
-    return context.relations[frame.predicate] == "parataxis"
+    is_closed = last == len(context.words) or not context.words[last].isalnum()
+    return context.relations[frame.predicate] == "parataxis" or (
+        is_closed and frame.form == "active"
+    )
 
 
 def _goes_on(context: Context, comma: int, verb: int) -> bool:

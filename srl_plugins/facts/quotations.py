@@ -57,6 +57,8 @@ def _opens(
     is_last, after_pause = place + 1 == len(words), place > 0 and words[place - 1] in _PAUSES
     if spaced is not None:
         leads = not is_last and not spaced[place + 1] and (place == 0 or spaced[place])
+    elif after_pause and not is_last and words[place + 1].islower() and word not in words[:place]:
+        leads = False  # the end of a quotation that an earlier sentence opened
     else:
         leads = not is_last and word not in opened and (word == _STRAIGHT or place == 0)
     if word == _STRAIGHT or (leads and word == "'"):

@@ -62,6 +62,12 @@ def _belongs(context: Context, word: int, head: int, head_is_modifier: bool) -> 
     relation, tags = context.relations[word], context.tags
     if relation in _NAME_PARTS:
         return True
+    if relation == "appos":  # a title and its name, with no comma between them
+        return (
+            word > head
+            and tags[word] in _PROPER
+            and all(tag in _PROPER for tag in tags[head + 1 : word])
+        )
     if relation == "det":  # "no one"
         return context.words[word] in context.grammar.negative_quantifiers and (
             f"{context.words[word]}-{context.words[head]}" in context.grammar.negative_quantifiers

@@ -1,0 +1,47 @@
+import pytest
+
+from srl_plugins.facts.long_quotations import Speech, attributed_parts
+from srl_plugins.facts.quotations import find_quotations
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ('" We won , " she said , " at last . "', ["We won ,", "at last ."]),
+        ("“ He said ‘ no ’ twice , ” she said", ["He said ‘ no ’ twice ,"]),
+        ('It was hard , " she said', ["It was hard ,"]),
+        ('She said : " It was hard .', ["It was hard ."]),
+        ("‘ We won , ’ she said", ["We won ,"]),
+        ("The boys ’ room is the girls ' room", []),
+    ],
+)
+def test_quotations(text, quoted):
+    words = text.split()
+    assert [" ".join(words[q.start : q.end]) for q in find_quotations(words)] == quoted
+
+
+def attributed(*lines):
+    """The speaker that each sentence gets from another. `Ann` speaks where she is named."""
+    speeches = []
+    for line in lines:
+        speaker = "Ann" if "Ann" in line else None
+        speeches.append(Speech([(q, speaker) for q in find_quotations(line.split())], speaker))
+    parts = attributed_parts(speeches, [line.count("\n") for line in lines])
+    return {part.sentence: part.speaker for part in parts}
+
+
+@pytest.mark.parametrize(
+    ("lines", "places"),
+    [
+        (["“ We won .", "It was hard .", "We rest , ” Ann said ."], [0, 1]),
+        (['Ann said : " We won .', "\nIt was hard .", 'We rest . "', "It rained ."], [1, 2]),
+        (["“ We won , ” Ann said .", "“ It was hard .", "We rest . ”"], [1, 2]),
+        (["Ann said : “ We won .", "\n\n“ We rest . ”"], [1]),
+        (["“ We won , ” Ann said .", "\n“ You lost . ”"], []),
+        (["“ We won , ” Ann said .", "“ Lost Days ” is a film ."], []),
+        (["Ann said : “ We won .", "It rained .", "It snowed ."], []),
+        (["Ann said : “ We won .", "\n\nIt rained . ”"], []),
+    ],
+)
+def test_a_speaker_reaches_the_rest_of_the_quotation_and_no_further(lines, places):
+    assert attributed(*lines) == dict.fromkeys(places, "Ann")

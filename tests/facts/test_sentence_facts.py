@@ -1,0 +1,233 @@
+"""The rules, on the stored analyses of `fixtures/analyses.txt` and on random ones."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from srl_plugins.corpus import Argument, Frame
+from srl_plugins.corpus.sentence import Syntax
+from srl_plugins.facts.saying import VerbsOfSaying
+from srl_plugins.facts.sentence_facts import SentenceFacts
+from srl_plugins.lexicon.frame_lexicon import FrameLexicon
+from srl_plugins.lexicon.rolesets import Role, Roleset
+from tests.data import FIXTURES
+
+CLASSES = {
+    **dict.fromkeys(["say.01", "claim.01", "announce.01", "write.01", "add.01"], "say-37.7-1"),
+    "ask.01": "inquire-37.1.2",
+    "tell.01": "Telling",
+    "deny.01": "Statement",
+    "accuse.01": "Judgment_communication",
+    "add.02": "mix-22.1",
+    "show.01": "transfer_mesg-37.1.1",
+    "want.01": "want-32.1",
+}
+
+
+@cache
+def saying():
+    rolesets = [Roleset(name, "", ((name[:-3], "v"),), {}, (c,)) for name, c in CLASSES.items()]
+    rolesets.append(Roleset("argue.01", "", (("argue", "v"),), {"ARG0": Role("speaker")}))
+    return VerbsOfSaying(FrameLexicon.build(rolesets, "und"))
+
+
+def read_frame(line):
+    index, roleset, pos, form, *cells = line.split()
+    parts = (cell.split("|") for cell in cells)
+    pieces = [Argument(int(a), int(b), role, head=int(head)) for role, a, b, head in parts]
+    plain = Frame.of_pieces(int(index), pieces)
+    return Frame(
+        plain.predicate,
+        plain.arguments,
+        roleset,
+        verb_pieces=plain.verb_pieces,
+        pos=pos,
+        form=None if form == "-" else form,
+    )
+
+
+@cache
+def analysis(opening):
+    """The words, frames and syntax of the one stored sentence that starts so."""
+    blocks = (FIXTURES / "analyses.txt").read_text(encoding="utf-8").split("\n\n")
+    (block,) = (block for block in blocks if block.startswith(opening))
+    _, line, *frames = block.splitlines()
+    words, tags, heads, relations = zip(*(cell.split("|") for cell in line.split()), strict=True)
+    return words, list(map(read_frame, frames)), Syntax(tags, list(map(int, heads)), relations)
+
+
+def facts_of(opening, language="en"):
+    words, frames, syntax = analysis(opening)
+    return words, SentenceFacts(words, frames, syntax, language, saying())
+
+
+@pytest.mark.parametrize(
+    ("opening", "denied"),
+    [
+        ("Nobody came", "came stolen"),
+        ("No injuries", "injuries reported"),
+        ("Neither the bank", "noticed"),
+        ("He neither", "confirmed denied"),
+        ("None of the workers", "paid"),
+        ("She paid no tax", "paid made comment"),
+        ("No one was hurt", "hurt"),
+        ("They no longer", "sell"),
+        ("He left without", "paying"),
+        ("At no point", "object"),
+        ("Under no circumstances", "pay"),
+        ("There was no agreement", "was agreement"),
+        ("No decision", "decision made"),
+        ("He didn't pay, nor", "pay apologise"),
+        ("Nobody wants to sell", "wants"),
+        ("No fewer than", ""),
+        ("He not only", ""),
+        ("She said no", ""),
+        ("He ate nothing but", ""),
+        ("The man with no name", ""),
+        ("The No. 1", ""),
+        ("The no-fly", ""),
+        ("The mayor denied", ""),
+    ],
+)
+def test_negated(opening, denied):
+    words, facts = facts_of(opening)
+    assert [words[word] for word in sorted(facts.negated)] == denied.split()
+
+
+def test_a_language_without_a_grammar_has_the_negations_that_its_roles_mark():
+    assert facts_of("Nobody came", "fi")[1].negated == set()
+    assert facts_of("They no longer", "fi")[1].negated == {3}
+
+
+@pytest.mark.parametrize(
+    ("opening", "modals"),
+    [
+        ("I can't go", {"go": "can", "try": "shall", "help": "would", "see": "will"}),
+        ("The plant will close", {"close": "will", "paid": "will"}),
+        ("She will buy", {"buy": "will", "sell": "will"}),
+        ("He cannot", {"swim": "can"}),
+        ("The mayor denied", {}),
+    ],
+)
+def test_modals(opening, modals):
+    words, facts = facts_of(opening)
+    assert {words[word]: modal for word, modal in facts.modals.items()} == modals
+
+
+@pytest.mark.parametrize(
+    ("opening", "speakers"),
+    [
+        ("The mayor denied", {"took": "The mayor"}),
+        ('"We sold', {"sold": "Ann Lee , the chief executive"}),
+        ("The plant will close", dict.fromkeys(["close", "be", "paid"], "the minister")),
+        ("Prices, the bank", dict.fromkeys(["Prices", "fall"], "the bank")),
+        ("According to police", {"fled": "police"}),
+        ("The driver fled", {"fled": "a police report"}),
+        ("Police said that", {"claimed": "Police", "saw": "the witness"}),
+        ("The minister, who", {"rise": "The minister"}),
+        ("The firm said", dict.fromkeys(["had", "sold", "cut"], "The firm")),
+        ("Prosecutors accused", {"taking": "Prosecutors"}),
+        ("She told him", {"leave": "She"}),
+        ("He is said to", {}),
+        ("He never said", {}),
+        ("She wrote a book", {}),
+        ("Smith wants", {}),
+    ],
+)
+def test_speakers(opening, speakers):
+    words, facts = facts_of(opening)
+    found = {words[word]: " ".join(words[slice(*run)]) for word, run in facts.speakers.items()}
+    assert found == speakers
+
+
+def test_verbs_of_saying_come_from_the_frame_files():
+    names = "say.01", "deny.01", "argue.01", "show.01", "want.01", "add.02", "blorp.01", None
+    assert [name for name in names if saying().says(name)] == ["say.01", "deny.01", "argue.01"]
+    assert not VerbsOfSaying(None).says("say.01")
+
+
+@pytest.mark.parametrize(
+    ("opening", "parents"),
+    [
+        ("The mayor denied", {"took": ("denied", "ARG1")}),
+        ("Smith wants", {"try": ("wants", "ARG1"), "sell": ("try", "ARG1")}),
+        ("The troubled", {"lost": ("cut", "ARG0")}),
+        ("She paid no tax", {"comment": ("made", "ARGM-PRR")}),
+    ],
+)
+def test_parents(opening, parents):
+    words, facts = facts_of(opening)
+    assert {words[w]: (words[at], role) for w, (at, role) in facts.parents.items()} == parents
+
+
+@pytest.mark.parametrize(
+    ("opening", "names"),
+    [
+        ("The troubled", ["Royal Mail", "jobs"]),
+        ("The Bank of England", ["Bank of England and European Central Bank", "rates"]),
+        ("Neither the bank", ["bank nor auditors", "fraud"]),
+        ("No one was hurt", ["No one"]),
+        ("The no-fly", ["no - fly zone", "civilians"]),
+        ("The man with", ["man", "sheriff"]),
+        (
+            "Prime Minister",
+            ["Prime Minister Theresa May and President Barack Obama", "New York", "Monday"],
+        ),
+    ],
+)
+def test_short_names(opening, names):
+    words, facts = facts_of(opening)
+    runs = map(facts.short_name, analysis(opening)[1][-1].arguments)
+    assert [" ".join(w for start, end in some for w in words[start:end]) for some in runs] == names
+
+
+@pytest.mark.parametrize("opening", ["The union called off", "The union called the"])
+def test_particles(opening):
+    frames = analysis(opening)[1]
+    assert list(map(facts_of(opening)[1].particles, frames)) == [["off"], []]
+
+
+WORDS = "no nobody nor not longer according to , \" “ ” ' - ; wo Bank of said".split()
+RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed".split()
+ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB".split()
+
+
+@st.composite
+def random_analyses(draw):
+    words = draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9))
+    place = st.integers(0, len(words) - 1)
+
+    def each(values):
+        return st.lists(values, min_size=len(words), max_size=len(words))
+
+    def argument(role, places):
+        start, head, last = sorted(places)
+        return Argument(start, last + 1, role, head=head)
+
+    arguments = st.builds(argument, st.sampled_from(ROLES), st.tuples(place, place, place))
+    frames = [
+        Frame(word, tuple(sorted(draw(st.lists(arguments, max_size=3)))), "say.01", pos="verb")
+        for word in sorted(draw(st.sets(place)))
+    ]
+    tags = each(st.sampled_from(["VBD", "NNP", "HYPH"]))
+    syntax = st.builds(Syntax, tags, each(place), each(st.sampled_from(RELATIONS)))
+    return words, frames, draw(st.none() | syntax)
+
+
+@settings(max_examples=300)
+@given(random_analyses())
+def test_any_prediction_gives_sound_facts_even_if_its_heads_form_cycles(found):
+    words, frames, syntax = found
+    facts = SentenceFacts(words, frames, syntax, "en", saying())
+    for frame in frames:
+        line = [frame.predicate]
+        while line[-1] in facts.parents:
+            line.append(facts.parents[line[-1]].predicate)
+            assert len(line) <= len(frames)
+        for argument in frame.arguments:
+            places = [word for run in facts.short_name(argument) for word in range(*run)]
+            assert argument.head in places
+            assert places == sorted(set(places) & set(range(argument.start, argument.end)))
+    assert all(0 <= start < end <= len(words) for start, end in facts.speakers.values())

@@ -39,7 +39,7 @@ class Context:
         return dependents
 
     def dependents(self, head: int, *relations: str) -> list[int]:
-        """The words that hang on `head`, by one of the Universal Dependencies relations if given."""
+        """The words that hang on `head`, by one of these Universal Dependencies `relations`."""
         below = self._dependents.get(head, [])
         return [word for word in below if self.relations[word] in relations] if relations else below
 

@@ -79,7 +79,7 @@ def _has_negative_quantifier(context: Context, frame: Frame, parents: Mapping[in
 def _is_borrowed(
     context: Context, frame: Frame, argument: Argument, place: int, parents: Mapping[int, Parent]
 ) -> bool:
-    """Whether a participant belongs to another clause: "nobody who came", "nobody regrets coming"."""
+    """Whether a participant is another clause's: "nobody who came", "nobody regrets coming"."""
     word = frame.predicate
     if any(other.role == "R-" + argument.role for other in frame.arguments) or (
         context.relations[word] in _CLAUSES_ON_NOUNS

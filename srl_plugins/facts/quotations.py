@@ -30,7 +30,7 @@ def find_quotations(words: Sequence[str], spaced: Sequence[bool] | None = None) 
         return []
     found: list[Quotation] = []
     opened: list[int] = []
-    for place, word in enumerate(words):
+    for place in range(len(words)):
         opens = _opens(words, spaced, place, [words[mark] for mark in opened])
         if opens:
             opened.append(place)

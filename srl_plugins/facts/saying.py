@@ -9,9 +9,9 @@ from srl_plugins.lexicon.rolesets import Roleset, split_roleset
 _VERBNET = re.compile(r"-37\.(?!1\.1)|-58\.2")
 _VERBNET_SAY = "say-37.7"
 # The files link some rolesets to FrameNet alone, and some to nothing.
-_FRAMENET = frozenset(
-    """Statement Telling Questioning Request Communication_response Affirm_or_deny Commitment
-    Complaining Judgment_communication Predicting Convey_importance""".split()
+_FRAMENET = re.compile(
+    "Statement|Telling|Questioning|Request|Communication_response|Affirm_or_deny|Commitment"
+    "|Complaining|Judgment_communication|Predicting|Convey_importance"
 )
 _SPEAKER = re.compile(r"\b(speaker|sayer)\b", re.IGNORECASE)
 
@@ -46,6 +46,6 @@ class VerbsOfSaying:
 def _is_saying(roleset: Roleset) -> bool:
     agent = roleset.roles.get("ARG0")
     return bool(
-        any(name in _FRAMENET or _VERBNET.search(name) for name in roleset.classes)
+        any(_FRAMENET.fullmatch(name) or _VERBNET.search(name) for name in roleset.classes)
         or (agent and _SPEAKER.search(agent.meaning))
     )

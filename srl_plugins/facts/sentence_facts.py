@@ -72,7 +72,7 @@ class SentenceFacts:
         return short_name(self._context, argument)
 
     def particles(self, frame: Frame) -> list[str]:
-        """A phrasal verb's other words: those of its roleset, or else those that the parse shows."""
+        """A phrasal verb's other words: those of its roleset, or else those of the parse."""
         context, verb = self._context, frame.predicate
         if frame.verb_pieces:
             places = [at for piece in frame.verb_pieces for at in range(piece.start, piece.end)]

@@ -58,7 +58,7 @@ def _speaker(context: Context, frame: Frame) -> Run | None:
 def _said(
     context: Context, frame: Frame, speaker: Run, quotations: Sequence[Quotation], says: bool
 ) -> Iterator[Run]:
-    """The runs of words that a frame reports. If its sense is not saying, they must be sentences."""
+    """The runs of words that a frame reports. Unless its sense `says`, each needs a subject."""
     verb = frame.predicate
     others = [
         a
@@ -77,11 +77,10 @@ def _said(
     is_tag = frame.pos != "noun" and _is_tag(context, frame, first, last, outside)
     objects = [a for a in others if context.relations[a.start] != "case"]
     for quotation in outside:
-        if is_tag or any(a.start < quotation.end and quotation.start < a.end for a in objects):
-            if not quotation.start <= speaker[0] < quotation.end and (
-                quotation.end <= first or quotation.start >= last
-            ):
-                yield quotation.start, quotation.end
+        is_apart = quotation.end <= first or quotation.start >= last
+        is_object = any(a.start < quotation.end and quotation.start < a.end for a in objects)
+        if is_apart and (is_tag or is_object):
+            yield quotation.start, quotation.end
     if is_tag and not any(q.end + 1 >= first > q.start for q in outside):
         # The model often finds only a part of what stands around "she said".
         start, end = _stretch(context, verb, quotations)

@@ -189,14 +189,14 @@ def test_particles(opening):
     assert list(map(facts_of(opening)[1].particles, frames)) == [["off"], []]
 
 
-WORDS = "no nobody nor not longer according to , \" “ ” ' - ; wo Bank of said".split()
-RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed".split()
-ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB".split()
+WORDS = 'no nobody nor not longer according to , " “ ” \' - ; wo Bank of said'
+RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed appos"
+ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB"
 
 
 @st.composite
 def random_analyses(draw):
-    words = draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9))
+    words = draw(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9))
     place = st.integers(0, len(words) - 1)
 
     def each(values):
@@ -206,13 +206,13 @@ def random_analyses(draw):
         start, head, last = sorted(places)
         return Argument(start, last + 1, role, head=head)
 
-    arguments = st.builds(argument, st.sampled_from(ROLES), st.tuples(place, place, place))
+    arguments = st.builds(argument, st.sampled_from(ROLES.split()), st.tuples(place, place, place))
     frames = [
         Frame(word, tuple(sorted(draw(st.lists(arguments, max_size=3)))), "say.01", pos="verb")
         for word in sorted(draw(st.sets(place)))
     ]
     tags = each(st.sampled_from(["VBD", "NNP", "HYPH"]))
-    syntax = st.builds(Syntax, tags, each(place), each(st.sampled_from(RELATIONS)))
+    syntax = st.builds(Syntax, tags, each(place), each(st.sampled_from(RELATIONS.split())))
     return words, frames, draw(st.none() | syntax)
 
 

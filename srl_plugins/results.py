@@ -69,6 +69,7 @@ class LabelledArgument(_Stretch):
     """A role and its words, from `start` up to `end`. Character offsets need raw text.
 
     `text` is the exact slice of the input. `clean_text` has its line breaks and damage mended.
+    `short_text` is the head with the rest of its name or compound, and any coordinated heads.
     """
 
     _first_keys = "role text char_start char_end start end score role_meaning"
@@ -84,6 +85,7 @@ class LabelledArgument(_Stretch):
     head_index: int | None = None
     role_meaning: str | None = None
     clean_text: str = ""
+    short_text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,13 @@ class LabelledFrame(_Record):
     sentence_index: int | None = None
     char_start: int | None = None
     char_end: int | None = None
+    factual: bool | None = None
+    factual_score: float | None = None
+    modal: str | None = None
+    parent_index: int | None = None
+    parent_lemma: str | None = None
+    parent_role: str | None = None
+    said_by: str | None = None
     # As a field it would send `==`, `repr` and `asdict` round in circles. `replace` keeps it.
     _sentence: InitVar[Any] = None
 
@@ -207,9 +216,12 @@ class LabelledSentence(_Result, _Stretch):
     error: str | None = None
     clean_text: str | None = None
     foreign: bool | None = None
+    # Its quotations, whose speakers the other sentences of its text may lack. It is not stored.
+    _speech: InitVar[Any] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, _speech: Any) -> None:  # type: ignore[override]
         super().__post_init__()
+        vars(self)["_speech"] = _speech
         for frame in self.verbs:
             vars(frame)["_sentence"] = self
 
@@ -306,7 +318,7 @@ def _corpus_frame(frame: LabelledFrame) -> Frame:
         frame.index,
         tuple(arguments),
         frame.roleset,
-        frame.lemma,
+        frame.lemma and frame.lemma.replace(" ", "_"),
         frame.verb_pieces,
         frame.score,
         frame.pos,
@@ -314,6 +326,7 @@ def _corpus_frame(frame: LabelledFrame) -> Frame:
         frame.roleset_known,
         form="auxiliary" if frame.auxiliary else frame.voice,
         meaning=frame.meaning,
+        factual_score=frame.factual_score,
     )
 
 
@@ -347,6 +360,7 @@ def _joined(first: LabelledArgument, second: LabelledArgument) -> LabelledArgume
         char_end=second.char_end,
         head=longer.head,
         head_index=longer.head_index,
+        short_text=longer.short_text,
     )
 
 
@@ -364,7 +378,9 @@ def _antecedent(pronoun: LabelledArgument, words: Sequence[str]) -> LabelledArgu
         pronoun.score,
         role_meaning=pronoun.role_meaning,
     )
-    return noun if pronoun.head is None else replace(noun, head=words[place], head_index=place)
+    if pronoun.head is None:
+        return noun
+    return replace(noun, head=words[place], head_index=place, short_text=words[place])
 
 
 def tags_and_description(

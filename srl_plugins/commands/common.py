@@ -114,10 +114,13 @@ def add_row_options(parser: argparse.ArgumentParser) -> None:
     add("--min-score", type=_probability, default=0.0, help="leave out what scores less")
     add("--verbs-only", action="store_true", help="leave out nouns and adjectives")
     add("--no-auxiliaries", action="store_true", help="leave out auxiliary be, have and do")
+    add("--factual-only", action="store_true", help="keep only the verbs whose events happened")
 
 
 def row_maker(args: argparse.Namespace) -> RowMaker:
-    return RowMaker(args.wide, args.min_score, args.verbs_only, not args.no_auxiliaries)
+    return RowMaker(
+        args.wide, args.min_score, args.verbs_only, not args.no_auxiliaries, args.factual_only
+    )
 
 
 def model_digests(location: str) -> list[str]:

@@ -18,7 +18,9 @@ _MODAL_FORMS = {
 ENGLISH = Grammar(
     modals={form: modal for modal, forms in _MODAL_FORMS.items() for form in forms.split()},
     negative_adverbs=phrases("not, n't, never, no longer"),
-    negative_quantifiers=frozenset(["no", "none", "nobody", "noone", "no-one", "nothing", "nowhere", "neither"]),
+    negative_quantifiers=frozenset(
+        ["no", "none", "nobody", "noone", "no-one", "nothing", "nowhere", "neither"]
+    ),
     negative_links=frozenset(["neither", "nor", "without"]),
     not_denials=phrases(
         """no fewer than, no less, no more than, no sooner, no matter, no ., none other than,

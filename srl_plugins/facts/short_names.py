@@ -49,7 +49,9 @@ def _name(context: Context, head: int, start: int, end: int) -> Run:
             if start <= word < end and word != head and _belongs(context, word, part, part != head)
         ]
     first, last = min(parts), max(parts)
-    words = context.words
+    words, tags = context.words, context.tags
+    while last + 1 < end and tags[last] in _PROPER and tags[last + 1] in _PROPER:
+        last += 1  # the parser can lose the name after a title
     while first - 2 >= start and words[first - 1] in _HYPHENS and context.tags[first - 1] != ":":
         first -= 2
     while last + 2 < end and words[last + 1] in _HYPHENS and context.tags[last + 1] == "HYPH":

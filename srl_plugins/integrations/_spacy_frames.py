@@ -22,6 +22,11 @@ _FRAME_FACTS = (
     "voice",
     "auxiliary",
     "roleset_known",
+    "factual",
+    "modal",
+    "parent_lemma",
+    "parent_role",
+    "said_by",
     *SCORES,
 )
 # The scores of a repeated sentence can differ by this much, if its batches do.
@@ -36,9 +41,10 @@ _UNLABELLED = (
 class DocFrame:
     """An argument's role is its span's `label_`.
 
-    `scores`, `role_meanings` and `heads` have an entry for each argument. Where spaCy splits the
-    predicate's word, as in `co-funded`, `predicate` is its last token and `word` is all of it. The
-    other attributes are as in `LabelledFrame`.
+    `scores`, `role_meanings`, `heads` and `short_texts` have an entry for each argument. Where
+    spaCy splits the predicate's word, as in `co-funded`, `predicate` is its last token and `word`
+    is all of it. `parent_index` counts the `Doc`'s tokens. The other attributes are as in
+    `LabelledFrame`.
     """
 
     predicate: Token
@@ -57,6 +63,14 @@ class DocFrame:
     roleset_score: float | None = None
     roleset_known: bool | None = None
     word: Span | None = None
+    factual: bool | None = None
+    factual_score: float | None = None
+    modal: str | None = None
+    parent_index: int | None = None
+    parent_lemma: str | None = None
+    parent_role: str | None = None
+    said_by: str | None = None
+    short_texts: tuple[str | None, ...] = ()
 
     @property
     def sentence(self) -> Span:
@@ -74,14 +88,17 @@ def set_frames(doc: Doc, sentences: Iterable[tuple[Sequence[Span], Result]]) -> 
             annotation.notices.append(Piece(*extent, "foreign", {}))
         for frame in result.frames:
             arguments = (_argument_piece(words, argument) for argument in frame.arguments)
-            annotation.frames.append([_verb_piece(words[frame.index], frame), *arguments])
+            annotation.frames.append([_verb_piece(words, frame), *arguments])
     store.write(doc, annotation)
     _hand_on(doc, annotation)
 
 
-def _verb_piece(word: Span, frame: LabelledFrame) -> Piece:
+def _verb_piece(words: Sequence[Span], frame: LabelledFrame) -> Piece:
+    word = words[frame.index]
     facts = {key: getattr(frame, key) for key in _FRAME_FACTS}
     facts["at"] = word[-1].idx - word.start_char or None
+    if frame.parent_index is not None:
+        facts["parent_at"] = words[frame.parent_index][-1].idx - word[-1].idx
     return Piece(word.start_char, word.end_char, "V", _known(facts))
 
 
@@ -89,7 +106,7 @@ def _argument_piece(words: Sequence[Span], argument: LabelledArgument) -> Piece:
     start, end = words[argument.start].start_char, words[argument.end - 1].end_char
     at = None if argument.head_index is None else words[argument.head_index][-1].idx - start
     facts = {"role_meaning": argument.role_meaning, "at": at, "score": argument.score}
-    return Piece(start, end, argument.role, _known(facts))
+    return Piece(start, end, argument.role, _known(facts | {"short_text": argument.short_text}))
 
 
 def _known(facts: dict[str, Any]) -> dict[str, Any]:
@@ -131,10 +148,17 @@ def _head_offset(piece: Piece) -> int:
 
 
 def _doc_frame(doc: Doc, verb: Piece, *arguments: Piece) -> DocFrame:
+    def token(start: int) -> Token | None:
+        """None beyond the ends of a copied span."""
+        span = start >= 0 and doc.char_span(start, start + 1, alignment_mode="expand")
+        return span[0] if span and start < doc[-1].idx + len(doc[-1]) else None
+
     def head(piece: Piece) -> Token:
         start = _head_offset(piece)
         return store.span_of(doc, piece._replace(start=start, end=start + 1))[0]
 
+    distance = verb.facts.get("parent_at")
+    parent = None if distance is None else token(_head_offset(verb) + distance)
     facts: dict[str, Any] = dict.fromkeys(_FRAME_FACTS) | {"score": 1.0}
     return DocFrame(
         predicate=head(verb),
@@ -143,6 +167,8 @@ def _doc_frame(doc: Doc, verb: Piece, *arguments: Piece) -> DocFrame:
         scores=tuple(argument.facts.get("score", 1.0) for argument in arguments),
         role_meanings=tuple(argument.facts.get("role_meaning") for argument in arguments),
         heads=tuple(head(argument) if "at" in argument.facts else None for argument in arguments),
+        short_texts=tuple(argument.facts.get("short_text") for argument in arguments),
+        parent_index=None if parent is None else parent.i,
         **{key: verb.facts.get(key, default) for key, default in facts.items()},
     )
 

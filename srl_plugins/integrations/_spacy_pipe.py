@@ -18,7 +18,7 @@ import srl_plugins
 from srl_plugins.corpus.files import replacing
 from srl_plugins.integrations._spacy_frames import DocFrame, frames_of, set_frames
 from srl_plugins.integrations._spacy_store import SPANS_KEY
-from srl_plugins.integrations._spacy_words import sentences_of
+from srl_plugins.integrations._spacy_words import passage_of, sentences_of
 
 if TYPE_CHECKING:
     from srl_plugins.predictors.pipeline import Pipeline
@@ -73,15 +73,13 @@ class SrlPipe:
         for batch in chunked(docs, batch_size):
             pipeline = self._pipeline()
             split = [sentences_of(doc, pipeline) for doc in batch]
-            inputs = (
-                {"tokens": [word.spelling for word in words]}
-                for sentences in split
-                for words in sentences
-            )
-            results = iter(pipeline.run(inputs))
-            for doc, sentences in zip(batch, split, strict=True):
+            texts = [
+                (text, [passage_of(text, words, pipeline) for words in sentences])
+                for text, sentences in zip((doc.text for doc in batch), split, strict=True)
+            ]
+            for doc, sentences, result in zip(batch, split, pipeline.run_split(texts), strict=True):
                 spans = ([word.span for word in words] for words in sentences)
-                set_frames(doc, [(words, next(results)) for words in spans])
+                set_frames(doc, zip(spans, result.sentences, strict=True))
                 yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:

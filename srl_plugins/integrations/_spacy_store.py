@@ -18,7 +18,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 SPANS_KEY = "srl"
 DETAILS_KEY = "srl_details"
-SCORES = "score", "roleset_score"
+SCORES = "score", "roleset_score", "factual_score"
 
 # Each kind of notice, and the list in the group's `attrs` that repeats it.
 _NOTICES = {"error": "errors", "foreign": "foreign"}
@@ -28,7 +28,10 @@ _PACKED_SPAN = struct.Struct(">QQQllll")
 
 
 class Piece(NamedTuple):
-    """Labelled characters. Of the `facts`, `at` is the distance from `start` to the head word."""
+    """Labelled characters. Of the `facts`, `at` is the distance from `start` to the head word.
+
+    A predicate's `parent_at` is the distance from its head word to its parent's.
+    """
 
     start: int
     end: int

@@ -20,6 +20,7 @@ from srl_plugins.modules.options import check_choice
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, read_input
 from srl_plugins.predictors.result_builder import Glossary, ResultBuilder
+from srl_plugins.predictors.speakers import with_speakers
 from srl_plugins.results import LabelledSentence, LabelledText, Result
 from srl_plugins.tables import RowMaker
 from srl_plugins.text.languages import is_foreign
@@ -98,6 +99,15 @@ class Pipeline:
                 _log_errors(item, result)
         return results
 
+    def run_split(self, texts: Sequence[tuple[str, Sequence[Passage]]]) -> list[Result]:
+        """A `LabelledText` for each text, which the caller has split into these passages."""
+        sentences = iter(self.label([passage for _, passages in texts for passage in passages]))
+        results = []
+        for text, passages in texts:
+            results.append(self.regroup({"text": text}, list(islice(sentences, len(passages)))))
+            _log_errors(text, results[-1])
+        return results
+
     def run_one(self, item: Any) -> Result:
         """The result of one input. Raises `InputError` if the input is bad."""
         (result,) = self.run([item], warn=False)
@@ -140,7 +150,8 @@ class Pipeline:
         """An input's result from its sentences: a `LabelledText` for a `text`, or the sentence."""
         sentences = list(map(self._with_language, sentences))
         if is_document(item):
-            return LabelledText(tuple(sentences))
+            extents = ((s.char_start or 0, s.char_end or 0) for s in sentences)
+            return LabelledText(tuple(with_speakers(sentences, item["text"], extents)))
         (sentence,) = sentences
         return failure(item, sentence.error) if sentence.error else sentence
 
@@ -156,11 +167,16 @@ class Pipeline:
             raise ConfigurationError("This model cannot tell verbs from other predicates.")
         if not maker.auxiliaries and self.model.verb_forms is None:
             raise ConfigurationError("This model cannot tell auxiliaries from other verbs.")
+        if maker.factual_only and self.model.factuality is None:
+            raise ConfigurationError(
+                "This model has not learnt whether events happened, so --factual-only and "
+                "factual_only cannot be used with it. Use a model that has a 'factuality' head."
+            )
 
     def _labelled(self, passage: Passage, prediction: Sentence | None) -> LabelledSentence:
         if prediction is None:
             return self.builder.sentence(passage, error=_OUT_OF_MEMORY)
-        sentence = self.builder.sentence(passage, prediction.frames or ())
+        sentence = self.builder.sentence(passage, prediction.frames or (), syntax=prediction.syntax)
         if not self._verbs_only or passage.sentence.frames is not None:
             return sentence
         verbs = (frame.with_noun_roles() for frame in sentence.frames if frame.pos == "verb")

@@ -1,13 +1,18 @@
-"""Turning a model's frames into typed results. Every fact of a frame is worked out here."""
+"""Turning a model's frames into typed results. Every fact of a frame is put in words here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.roles import Spelling
+from srl_plugins.corpus.sentence import Syntax
+from srl_plugins.facts.long_quotations import Speech
+from srl_plugins.facts.saying import VerbsOfSaying
+from srl_plugins.facts.sentence_facts import SentenceFacts
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.lexicon.plain_meanings import plain_meanings
-from srl_plugins.lexicon.role_names import NEGATION, base_role, modifier_name
+from srl_plugins.lexicon.role_names import base_role, modifier_name
 from srl_plugins.lexicon.word_forms import lemmatize
 from srl_plugins.predictors.inputs import Passage
 from srl_plugins.results import (
@@ -18,13 +23,15 @@ from srl_plugins.results import (
 )
 
 _SCORE_DIGITS = 6
+_FACTUAL_FROM = 0.5
 
 
 class Glossary:
     """Meanings of rolesets and roles, and lemmas. Without a lexicon, only modifiers have one."""
 
     def __init__(self, lexicon: FrameLexicon | None, language: str) -> None:
-        self.lexicon, self._language = lexicon, language
+        self.lexicon, self.language = lexicon, language
+        self.saying = VerbsOfSaying(lexicon)
         self._meanings: dict[str | None, dict[str | None, str]] = {}
 
     def meaning(self, roleset: str | None, role: str | None = None) -> str | None:
@@ -37,7 +44,7 @@ class Glossary:
     def lemma(self, word: str, roleset: str | None, word_class: str | None) -> str:
         """A predicate's lemma. The roleset tells whether `wound` is a form of `wind`."""
         listed = self.lexicon and self.lexicon.lemma(word, roleset, word_class)
-        return listed or lemmatize(word, self._language)
+        return listed or lemmatize(word, self.language)
 
 
 @dataclass(frozen=True)
@@ -53,21 +60,42 @@ class ResultBuilder:
     space: str
 
     def sentence(
-        self, passage: Passage, frames: Sequence[Frame] = (), error: str | None = None
+        self,
+        passage: Passage,
+        frames: Sequence[Frame] = (),
+        error: str | None = None,
+        syntax: Syntax | None = None,
     ) -> LabelledSentence:
         if passage.error:
             return LabelledSentence((), (), *passage.spans[0], error=passage.error)
         if not (words := tuple(passage.words)):
             return LabelledSentence((), ())
-        labelled = tuple(self._frame(passage, words, frame) for frame in frames)
+        glossary = self.glossary
+        facts = SentenceFacts(
+            words, frames, syntax, glossary.language, glossary.saying, _spaced(passage, words)
+        )
+        lemmas = {frame.predicate: self._lemma(passage, facts, frame) for frame in frames}
+        labelled = tuple(self._frame(passage, words, frame, facts, lemmas) for frame in frames)
         text, clean_text = self._texts(passage, words, 0, len(words))
         char_start, char_end = _offsets(passage, 0, len(words))
-        return LabelledSentence(words, labelled, char_start, char_end, text, error, clean_text)
+        speech = self._speech(passage, words, facts)
+        return LabelledSentence(
+            words, labelled, char_start, char_end, text, error, clean_text, _speech=speech
+        )
 
-    def _frame(self, passage: Passage, words: Sequence[str], frame: Frame) -> LabelledFrame:
-        index, form = frame.predicate, frame.form
+    def _frame(
+        self,
+        passage: Passage,
+        words: Sequence[str],
+        frame: Frame,
+        facts: SentenceFacts,
+        lemmas: Mapping[int, str],
+    ) -> LabelledFrame:
+        index, form, parent = frame.predicate, frame.form, facts.parents.get(frame.predicate)
+        factual_score = frame.factual_score and round(frame.factual_score, _SCORE_DIGITS)
         arguments = tuple(
-            self._argument(passage, words, argument, frame.roleset) for argument in frame.arguments
+            self._argument(passage, words, argument, frame.roleset, facts)
+            for argument in frame.arguments
         )
         tags, description = tags_and_description(words, index, frame.verb_pieces, arguments)
         char_start, char_end = _offsets(passage, index, index + 1)
@@ -84,16 +112,45 @@ class ResultBuilder:
             roleset_known=frame.roleset_known,
             voice=form and ("passive" if form == "passive" else "active"),
             auxiliary=form == "auxiliary" if form else None,
-            lemma=self.glossary.lemma(passage.sentence.words[index], frame.roleset, frame.pos),
+            lemma=lemmas[index],
             meaning=self.glossary.meaning(frame.roleset),
-            negated=any(argument.role == NEGATION for argument in frame.arguments),
+            negated=index in facts.negated,
             sentence_index=passage.index,
             char_start=char_start,
             char_end=char_end,
+            factual=None if factual_score is None else factual_score >= _FACTUAL_FROM,
+            factual_score=factual_score,
+            modal=facts.modals.get(index),
+            parent_index=parent.predicate if parent else None,
+            parent_lemma=lemmas[parent.predicate] if parent else None,
+            parent_role=self.spell_role(parent.role) if parent else None,
+            said_by=self._clean_text(passage, words, facts.speakers.get(index)),
         )
 
+    def _lemma(self, passage: Passage, facts: SentenceFacts, frame: Frame) -> str:
+        word = passage.sentence.words[frame.predicate]
+        lemma = self.glossary.lemma(word, frame.roleset, frame.pos)
+        return self.space.join([lemma, *facts.particles(frame)])
+
+    def _speech(
+        self, passage: Passage, words: Sequence[str], facts: SentenceFacts
+    ) -> Speech | None:
+        if not (facts.quotations or facts.reports):
+            return None
+        quotations = [
+            (quotation, self._clean_text(passage, words, facts.speaker_of(quotation)))
+            for quotation in facts.quotations
+        ]
+        speaker = facts.reports[0].speaker if facts.reports else None
+        return Speech(quotations, self._clean_text(passage, words, speaker))
+
     def _argument(
-        self, passage: Passage, words: Sequence[str], argument: Argument, roleset: str | None
+        self,
+        passage: Passage,
+        words: Sequence[str],
+        argument: Argument,
+        roleset: str | None,
+        facts: SentenceFacts,
     ) -> LabelledArgument:
         start, end, head = argument.start, argument.end, argument.head
         char_start, char_end = _offsets(passage, start, end)
@@ -110,7 +167,26 @@ class ResultBuilder:
             head=None if head is None else words[head],
             head_index=head,
             role_meaning=self.glossary.meaning(roleset, argument.role) or None,
+            short_text=self._short_text(passage, words, facts.short_name(argument)),
         )
+
+    def _short_text(
+        self, passage: Passage, words: Sequence[str], runs: Sequence[tuple[int, int]]
+    ) -> str | None:
+        text = ""
+        for run in runs:
+            part = self._clean_text(passage, words, run) or ""
+            text += self.space + part if text and part not in (",", ";") else part
+        return text or None
+
+    def _clean_text(
+        self, passage: Passage, words: Sequence[str], run: tuple[int, int] | None
+    ) -> str | None:
+        if run is None:
+            return None
+        if passage.text is None:
+            return self.space.join(words[run[0] : run[1]])
+        return passage.text_between(*run)
 
     def _texts(
         self, passage: Passage, words: Sequence[str], start: int, end: int
@@ -119,6 +195,14 @@ class ResultBuilder:
         if passage.text is None:
             return (text := self.space.join(words[start:end])), text
         return passage.text[slice(*_offsets(passage, start, end))], passage.text_between(start, end)
+
+
+def _spaced(passage: Passage, words: Sequence[str]) -> list[bool] | None:
+    """Which words follow a space. Only a straight quotation mark needs that, to tell its side."""
+    spans = passage.clean_spans
+    if not spans or ('"' not in words and "'" not in words):
+        return None
+    return [False, *(before[1] < after[0] for before, after in pairwise(spans))]
 
 
 def _offsets(passage: Passage, start: int, end: int) -> tuple[int | None, int | None]:

@@ -80,6 +80,8 @@ def notice_html(notice: str) -> str:
 def row_html(row: Row) -> str:
     title = row.heading
     text = "".join(stretch.gap + _stretch(stretch, row.gold) for stretch in row.stretches)
+    if row.standing:
+        text += f'<small class="standing">{escape(row.standing)}</small>'
     if row.doubts:
         text += f'<small class="doubt">? {escape("; ".join(row.doubts))}</small>'
     note = f"<small>{escape(row.note)}</small>" if row.note else ""

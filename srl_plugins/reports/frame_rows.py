@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import VERB_ROLES
 from srl_plugins.lexicon.role_names import NEGATION
 from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
 
+if TYPE_CHECKING:
+    from srl_plugins.results import LabelledFrame
+
 DOUBTFUL_BELOW = 0.7
+NOT_A_FACT = "not stated to have happened"
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class Row:
     gold: bool = False
     note: str = ""
     doubts: tuple[str, ...] = ()
+    standing: str = ""
 
     @property
     def heading(self) -> str:
@@ -85,11 +91,19 @@ def _pieces(frame: Frame | None) -> list[Argument]:
     ]
 
 
-def _note(frame: Frame) -> str:
-    """Its meaning, and what else a reader could miss. Only a frame with a meaning has one."""
-    negated = any(argument.role == NEGATION for argument in frame.arguments)
+def _note(frame: Frame, labelled: "LabelledFrame | None") -> str:
+    """Its meaning, and what else a reader could miss. A corpus's frame has no note."""
+    negated = labelled.negated if labelled else any(a.role == NEGATION for a in frame.arguments)
     facts = frame.meaning, frame.form != "active" and frame.form, negated and "negated"
     return "; ".join(fact for fact in facts if fact) if frame.meaning else ""
+
+
+def _standing(frame: "LabelledFrame | None") -> str:
+    """Whether the event happened, and who says so."""
+    if frame is None or frame.auxiliary:
+        return ""
+    facts = frame.factual is False and NOT_A_FACT, frame.said_by and f"said by “{frame.said_by}”"
+    return "; ".join(fact for fact in facts if fact)
 
 
 def _doubt(score: float | None, subject: str) -> str:
@@ -119,7 +133,9 @@ def _rows(
                 break
         else:
             layers.append([piece])
-    title, note = frame.roleset or sentence.words[frame.predicate], _note(frame)
+    labelled = None if gold else sentence.facts.get(frame.predicate)
+    title = frame.roleset or sentence.words[frame.predicate]
+    note, standing = _note(frame, labelled), _standing(labelled)
     doubts = _frame_doubts(frame)
     is_doubted = bool(doubts) or (sentence.foreign and not gold)
 
@@ -145,8 +161,9 @@ def _rows(
                 )
             )
             done = piece.end
-        yield Row(title, stretches + plain(done, len(sentence.words)), gold, note, tuple(doubts))
-        title, note, doubts = "", "", []
+        stretches += plain(done, len(sentence.words))
+        yield Row(title, stretches, gold, note, tuple(doubts), standing)
+        title, note, standing, doubts = "", "", "", []
 
 
 def _differs(piece: Argument, shared: Sequence[Argument]) -> bool:

@@ -43,6 +43,8 @@ def rows_text(rows: Sequence[Row]) -> list[str]:
             lines.append(
                 " " * (width + 4) + colored(_plain(" · ".join([row.note, *roles])), attrs=["dark"])
             )
+        if row.standing:
+            lines.append(" " * (width + 4) + _plain(f"→ {row.standing}"))
         if row.doubts:
             lines.append(" " * (width + 4) + _plain(f"? {'; '.join(row.doubts)}"))
     return lines

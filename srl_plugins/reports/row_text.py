@@ -30,7 +30,8 @@ def row_lines(rows: Iterable[dict[str, Any]], width: int) -> Iterator[str]:
 
 def _predicate(row: dict[str, Any]) -> str:
     roleset = f" ({row['roleset']})" if row["roleset"] else ""
-    return f"{'not ' * bool(row['negated'])}{row['predicate']}{roleset}"
+    standing = ", no fact" * (row["factual"] is False and not row["negated"])
+    return f"{'not ' * bool(row['negated'])}{row['predicate']}{roleset}{standing}"
 
 
 def _lines(cells: list[str | None], width: int) -> Iterator[str]:

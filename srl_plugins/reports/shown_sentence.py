@@ -1,13 +1,13 @@
 """A sentence with what a view needs beyond a corpus: its spacing, and why not to trust it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING
 
 from srl_plugins.corpus import Sentence
 
 if TYPE_CHECKING:
-    from srl_plugins.results import LabelledSentence, Result
+    from srl_plugins.results import LabelledFrame, LabelledSentence, Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,11 +17,13 @@ class ShownSentence(Sentence):
         gaps: what stands before each word; by default a space.
         error: says that the sentence could not be labelled, and why.
         foreign: whether it is plainly not in the model's language.
+        facts: by predicate, a result's frames, which know more than a corpus's.
     """
 
     gaps: tuple[str, ...] = ()
     error: str | None = None
     foreign: bool = False
+    facts: Mapping[int, "LabelledFrame"] = field(default_factory=dict, compare=False)
 
     @property
     def notice(self) -> str | None:
@@ -45,14 +47,15 @@ def as_shown(sentence: "Sentence | LabelledSentence", name: str = "A sentence") 
     if isinstance(sentence, ShownSentence):
         return sentence
     plain = sentence if isinstance(sentence, Sentence) else sentence.to_sentence()
-    facts = {field.name: getattr(plain, field.name) for field in fields(Sentence)}
+    values = {name: getattr(plain, name) for name in (known.name for known in fields(Sentence))}
     if isinstance(sentence, Sentence):
-        return ShownSentence(**facts)
+        return ShownSentence(**values)
     return ShownSentence(
-        **facts,
+        **values,
         gaps=_gaps(sentence.words, sentence.clean_text or ""),
         error=sentence.error and _failure(name, sentence.error),
         foreign=bool(sentence.foreign),
+        facts={frame.index: frame for frame in sentence.frames},
     )
 
 

@@ -35,7 +35,16 @@ ARGUMENT_COLUMNS = {
     "char_end": int,
     "score": float,
 }
-COLUMNS = PREDICATE_COLUMNS | ARGUMENT_COLUMNS
+FACT_COLUMNS = {
+    "factual": bool,
+    "factual_score": float,
+    "modal": str,
+    "parent_index": int,
+    "parent_lemma": str,
+    "parent_role": str,
+    "said_by": str,
+}
+COLUMNS = PREDICATE_COLUMNS | ARGUMENT_COLUMNS | FACT_COLUMNS | {"short_text": str}
 
 # A column holds the frame's or argument's attribute of the same name, unless it is listed here.
 _ATTRIBUTES = {
@@ -59,12 +68,14 @@ class RowMaker:
         min_score: leaves out the predicates and arguments that score less.
         verbs_only: leaves out nouns and adjectives. A light verb gets the roles of its noun.
         auxiliaries: whether to keep auxiliary verbs.
+        factual_only: keeps only the verbs whose events happened, according to the author.
     """
 
     wide: bool = False
     min_score: float = 0.0
     verbs_only: bool = False
     auxiliaries: bool = True
+    factual_only: bool = False
 
     def columns(self, roles: Iterable[str] = ()) -> list[str]:
         """The names of the columns. A wide table has one for each of `roles`, numbered first."""
@@ -72,27 +83,31 @@ class RowMaker:
             return list(COLUMNS)
         names = {base_role(role) for label in roles for role in label.split("|") if role}
         ordered = sorted(names, key=lambda role: (not role[-1].isdigit(), role))
-        return [*PREDICATE_COLUMNS, "score", *ordered]
+        return [*PREDICATE_COLUMNS, "score", *ordered, *FACT_COLUMNS]
 
     def rows(self, result: "Result", id: Any = None) -> Iterator[Row]:
         """The rows of a result. A wide row has cells only for the roles that its frame has."""
         for kept in filter(self.keeps, result.frames):
             frame = kept.with_noun_roles() if self.verbs_only else kept
             row = {"id": id} | {column: _CELLS[column](frame) for column in _FRAME_COLUMNS}
+            facts = {column: _CELLS[column](frame) for column in FACT_COLUMNS}
             arguments = [a for a in frame.whole_arguments if a.score >= self.min_score]
             if self.wide:
-                yield row | {"score": frame.score} | _by_role(arguments)
+                yield row | {"score": frame.score} | _by_role(arguments) | facts
             elif not arguments:
-                yield row | dict.fromkeys(ARGUMENT_COLUMNS) | {"score": frame.score}
+                cells = dict.fromkeys(ARGUMENT_COLUMNS) | {"score": frame.score}
+                yield row | cells | facts | {"short_text": None}
             else:
                 for argument in arguments:
-                    yield row | {column: _CELLS[column](argument) for column in ARGUMENT_COLUMNS}
+                    cells = {column: _CELLS[column](argument) for column in ARGUMENT_COLUMNS}
+                    yield row | cells | facts | {"short_text": argument.short_text}
 
     def keeps(self, frame: "LabelledFrame") -> bool:
         """Whether the frame passes the filters."""
         return (
             frame.score >= self.min_score
             and (self.auxiliaries or not frame.auxiliary)
+            and not (self.factual_only and not frame.factual)
             and not (self.verbs_only and frame.pos not in (None, "verb"))
         )
 

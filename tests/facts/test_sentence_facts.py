@@ -189,7 +189,7 @@ def test_particles(opening):
     assert list(map(facts_of(opening)[1].particles, frames)) == [["off"], []]
 
 
-WORDS = 'no nobody nor not longer according to , " “ ” \' - ; wo Bank of said'
+WORDS = "no nobody nor not longer according to , \" “ ” ' - ; wo Bank of said"
 RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed appos"
 ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB"
 

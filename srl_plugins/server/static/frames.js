@@ -93,6 +93,7 @@ function gapsBefore({ words, text: rawText = words.join(" "), clean_text: text =
 function predicateButton(word, place, isChosen) {
   const button = element("button", { type: "button", tabIndex: isChosen ? 0 : -1, onclick: () => goTo(place) }, word);
   button.setAttribute("aria-pressed", isChosen);
+  if (stops[place].frame.factual === false) Object.assign(button, { className: "unreal", title: "Not stated to have happened" });
   return button;
 }
 
@@ -109,7 +110,9 @@ function describe(sentence, frame) {
     frame.auxiliary && "auxiliary",
     frame.voice === "passive" && "passive",
     frame.negated && "negated",
+    frame.modal && `modal “${frame.modal}”`,
   ];
+  const standing = [frame.factual === false && "Not stated to have happened.", frame.said_by && `Said by “${frame.said_by}”.`];
   const kinds = { "C-": " (continued)", "R-": " (refers to it)" };
   const roles = frame.arguments.flatMap(({ role, role_meaning: meaning, text: rawText, clean_text: text = rawText, score }) => [
     element(
@@ -125,6 +128,7 @@ function describe(sentence, frame) {
     element("h3", {}, wholeVerb(sentence, frame)),
     element("p", {}, frame.meaning),
     element("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
+    ...standing.filter(Boolean).map((text) => element("p", { className: "standing" }, text)),
     ...frameDoubts(sentence, frame).map((doubt) => element("p", { className: "doubt" }, `? ${doubt}`)),
     roles.length ? element("dl", {}, ...roles) : element("p", {}, "It has no arguments."),
   );

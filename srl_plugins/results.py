@@ -204,6 +204,7 @@ class LabelledSentence(_Result, _Stretch):
     """A sentence's words and frames, or the `error` that kept it from being labelled.
 
     `foreign` is true if the sentence is plainly not in the model's language.
+    `factuality_judged` is true if the model has learnt whether events happened.
     """
 
     _first_keys = "words verbs text"
@@ -216,6 +217,7 @@ class LabelledSentence(_Result, _Stretch):
     error: str | None = None
     clean_text: str | None = None
     foreign: bool | None = None
+    factuality_judged: bool | None = None
     # Its quotations, whose speakers the other sentences of its text may lack. It is not stored.
     _speech: InitVar[Any] = None
 

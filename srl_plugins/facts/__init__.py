@@ -2,3 +2,5 @@
 
 The rules know no language. Each language's closed classes of words are a `Grammar`.
 """
+
+__all__: list[str] = []

@@ -23,6 +23,7 @@ from srl_plugins.predictors.result_builder import Glossary, ResultBuilder
 from srl_plugins.predictors.speakers import with_speakers
 from srl_plugins.results import LabelledSentence, LabelledText, Result
 from srl_plugins.tables import RowMaker
+from srl_plugins.tables.rows import NO_FACTUALITY
 from srl_plugins.text.languages import is_foreign
 from srl_plugins.text.segmentation import UNSPACED_LANGUAGES, Segmenter
 
@@ -168,15 +169,17 @@ class Pipeline:
         if not maker.auxiliaries and self.model.verb_forms is None:
             raise ConfigurationError("This model cannot tell auxiliaries from other verbs.")
         if maker.factual_only and self.model.factuality is None:
-            raise ConfigurationError(
-                "This model has not learnt whether events happened, so --factual-only and "
-                "factual_only cannot be used with it. Use a model that has a 'factuality' head."
-            )
+            raise ConfigurationError(NO_FACTUALITY)
 
     def _labelled(self, passage: Passage, prediction: Sentence | None) -> LabelledSentence:
         if prediction is None:
             return self.builder.sentence(passage, error=_OUT_OF_MEMORY)
-        sentence = self.builder.sentence(passage, prediction.frames or (), syntax=prediction.syntax)
+        sentence = self.builder.sentence(
+            passage,
+            prediction.frames or (),
+            syntax=prediction.syntax,
+            factuality_judged=prediction.rated,
+        )
         if not self._verbs_only or passage.sentence.frames is not None:
             return sentence
         verbs = (frame.with_noun_roles() for frame in sentence.frames if frame.pos == "verb")

@@ -65,6 +65,7 @@ class ResultBuilder:
         frames: Sequence[Frame] = (),
         error: str | None = None,
         syntax: Syntax | None = None,
+        factuality_judged: bool = False,
     ) -> LabelledSentence:
         if passage.error:
             return LabelledSentence((), (), *passage.spans[0], error=passage.error)
@@ -80,7 +81,15 @@ class ResultBuilder:
         char_start, char_end = _offsets(passage, 0, len(words))
         speech = self._speech(passage, words, facts)
         return LabelledSentence(
-            words, labelled, char_start, char_end, text, error, clean_text, _speech=speech
+            words,
+            labelled,
+            char_start,
+            char_end,
+            text,
+            error,
+            clean_text,
+            factuality_judged=factuality_judged or None,
+            _speech=speech,
         )
 
     def _frame(

@@ -46,6 +46,11 @@ FACT_COLUMNS = {
 }
 COLUMNS = PREDICATE_COLUMNS | ARGUMENT_COLUMNS | FACT_COLUMNS | {"short_text": str}
 
+NO_FACTUALITY = (
+    "The model has not learnt whether events happened, so it cannot keep only those that did. "
+    "Leave out --factual-only or factual_only, or use a model that has a 'factuality' head."
+)
+
 # A column holds the frame's or argument's attribute of the same name, unless it is listed here.
 _ATTRIBUTES = {
     "sentence": "sentence.clean_text",
@@ -87,6 +92,10 @@ class RowMaker:
 
     def rows(self, result: "Result", id: Any = None) -> Iterator[Row]:
         """The rows of a result. A wide row has cells only for the roles that its frame has."""
+        if self.factual_only and any(
+            s.frames and not s.factuality_judged for s in result.sentences
+        ):
+            raise ValueError(NO_FACTUALITY)
         for kept in filter(self.keeps, result.frames):
             frame = kept.with_noun_roles() if self.verbs_only else kept
             row = {"id": id} | {column: _CELLS[column](frame) for column in _FRAME_COLUMNS}

@@ -51,8 +51,8 @@ def test_it_keeps_to_given_words_and_sentences(nlp):
 
 
 def test_pipe_batches_and_marks_what_it_cannot_label(nlp):
-    real = Pipeline.run
-    with mock.patch.object(Pipeline, "run", autospec=True, side_effect=real) as call:
+    real = Pipeline.label
+    with mock.patch.object(Pipeline, "label", autospec=True, side_effect=real) as call:
         docs = list(nlp.pipe([TEXT, "", " \n", "x" * 20_001, TEXT]))
     assert call.call_count == 1
     assert [summary(doc._.srl_frames)[-1:] for doc in docs] == [[HUNT], [], [], [], [HUNT]]

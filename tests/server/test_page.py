@@ -256,3 +256,20 @@ def test_the_table_fits_a_phone(page):
     label(page, SALE)
     expect(page.locator("td.text").last).to_have_text("to a sailor")
     assert page.locator(".scroller").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_what_did_not_happen_and_who_is_quoted(page):
+    def judged(route):
+        answer = route.fetch().json()
+        for item in *answer["sentences"][0]["verbs"], *answer["rows"]:
+            item["factual"] = item["lemma"] == "deny"
+        route.fulfill(json=answer)
+
+    page.route("**/predict*", judged)
+    label(page, "The mayor denied that he took bribes.")
+    page.click("#sentences button.unreal:text('took')")
+    standing = ["Not stated to have happened.", "Said by “The mayor”."]
+    expect(page.locator("#frame .standing")).to_have_text(standing)
+    expect(page.locator("td.said_by:not(:empty)").first).to_have_text("The mayor")
+    page.check("#factual-only")
+    expect(page.locator("td.predicate")).to_have_text(["denied", "denied"])

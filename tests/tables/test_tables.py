@@ -34,9 +34,11 @@ def test_a_row(srl):
     text = f"Birds sing. {SALE}"
     *_, row = srl(text).to_rows("a")
     assert 0.5 < row.pop("score") <= 1
+    del row["factual"], row["factual_score"]
     assert list(row.values()) == [
         *("a", 1, SALE, 2, "sold", "sell", "verb", "sell.01", "hand over for money"),
         *(False, "active", False, "ARG2", "buyer", "to a sailor", "sailor", 38, 49),
+        *(None, None, None, None, None, "sailor"),
     ]
     frame = srl(text).frames[-1]
     assert (frame.sentence.text, text[frame.char_start : frame.char_end]) == (SALE, "sold")
@@ -73,6 +75,8 @@ def test_a_plain_model_leaves_cells_empty(predictor_of):
     row = next(RowMaker().rows(predictor.pipeline.run_one({"sentence": "Owls hunt mice."})))
     assert [key for key, cell in row.items() if cell is None] == [
         *("id", "pos", "meaning", "voice", "auxiliary", "role_meaning", "head"),
+        *("factual", "factual_score", "modal", "parent_index", "parent_lemma", "parent_role"),
+        *("said_by", "short_text"),
     ]
     with pytest.raises(ConfigurationError, match="auxiliaries"):
         predictor.check_filters(RowMaker(auxiliaries=False))

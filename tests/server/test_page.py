@@ -261,15 +261,17 @@ def test_the_table_fits_a_phone(page):
 def test_what_did_not_happen_and_who_is_quoted(page):
     def judged(route):
         answer = route.fetch().json()
-        for item in *answer["sentences"][0]["verbs"], *answer["rows"]:
-            item["factual"] = item["lemma"] == "deny"
+        frames = [frame for sentence in answer["sentences"] for frame in sentence["verbs"]]
+        for item in *frames, *answer["rows"]:
+            item["factual"] = item["lemma"] == "hunt"
+            item["said_by"] = None if item["factual"] else "<b>Ann</b>"
         route.fulfill(json=answer)
 
     page.route("**/predict*", judged)
-    label(page, "The mayor denied that he took bribes.")
-    page.click("#sentences button.unreal:text('took')")
-    standing = ["Not stated to have happened.", "Said by “The mayor”."]
+    label(page, f"{SALE} Owls hunt mice.")
+    expect(page.locator("#sentences button.unreal")).to_have_text("sold")
+    standing = ["Not stated to have happened.", "Said by “<b>Ann</b>”."]
     expect(page.locator("#frame .standing")).to_have_text(standing)
-    expect(page.locator("td.said_by:not(:empty)").first).to_have_text("The mayor")
+    expect(page.locator("td.said_by").first).to_have_text("<b>Ann</b>")
     page.check("#factual-only")
-    expect(page.locator("td.predicate")).to_have_text(["denied", "denied"])
+    expect(page.locator("td.predicate")).to_have_text(["hunt", "hunt"])

@@ -1,6 +1,7 @@
 """`allennlp srl-view`."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,14 +15,18 @@ from srl_plugins.commands import common
 from srl_plugins.commands.guard import check_output
 from srl_plugins.corpus import CorpusError, Sentence
 from srl_plugins.corpus.decoding import decode
-from srl_plugins.corpus.files import corpus_files, read_text, replacing
+from srl_plugins.corpus.files import corpus_files, read_text, replacing, suffix_of
 from srl_plugins.corpus.formats.detection import is_corpus
 from srl_plugins.dataset_readers.locations import local_path
+from srl_plugins.documents import DocumentError, extract_text
+from srl_plugins.documents.formats import DOCUMENT_OF_SUFFIX
 from srl_plugins.predictors import viewing
 from srl_plugins.predictors.labeller import Labeller
 from srl_plugins.reports.frame_page import frames_page
 from srl_plugins.reports.frame_text import frames_text
 from srl_plugins.reports.side_by_side import GOLD, System, systems_page, systems_text
+
+logger = logging.getLogger(__name__)
 
 
 @Subcommand.register("srl-view")
@@ -111,6 +116,8 @@ def _system(
             return System("input", corpus)
     elif source == "-":
         inputs = viewing.text_inputs(_standard_input(args))
+    elif source and DOCUMENT_OF_SUFFIX.get(suffix_of(Path(source)), "text") != "text":
+        inputs = [{"text": _document_text(source, args.encoding)}]
     elif source and Path(source).is_file() and not is_corpus(source, args.encoding or "utf-8"):
         inputs = viewing.text_inputs(read_text(source, args.encoding or "utf-8"))
     elif source:
@@ -130,6 +137,16 @@ def _system(
     if not args.trees:
         return System("model", sentences)
     return System("model", viewing.with_trees(pipeline, sentences), viewing.components(pipeline))
+
+
+def _document_text(path: str, encoding: str | None) -> str:
+    try:
+        document = extract_text(path, encoding=encoding)
+    except DocumentError as error:
+        raise CorpusError(f"{path}: {error}") from None
+    for warning in document.warnings:
+        logger.warning("%s: %s", path, warning)
+    return document.text
 
 
 def _read(location: str, encoding: str | None) -> list[Sentence]:

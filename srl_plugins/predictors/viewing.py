@@ -9,7 +9,7 @@ from typing import Any
 from allennlp.common import Tqdm
 
 from srl_plugins.analysis.alignment import Aligned, align
-from srl_plugins.corpus import Sentence
+from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.corpus.files import Block
 from srl_plugins.corpus.formats import predictions
 from srl_plugins.corpus.roles import long_role
@@ -77,11 +77,18 @@ def _stored_sentence(line: Block) -> ShownSentence:
         shown = as_shown(LabelledSentence.from_json(load_line(line.lines[0])))
     except (KeyError, TypeError):
         return as_shown(checked)
-    frames = tuple(
-        replace(f, arguments=tuple(sorted(replace(a, role=long_role(a.role)) for a in f.arguments)))
-        for f in shown.frames or ()
-    )
+    scored = {frame.predicate: frame for frame in shown.frames or ()}
+    frames = tuple(_scored(frame, scored[frame.predicate]) for frame in checked.frames or ())
     return replace(shown, frames=frames, source=checked.source)
+
+
+def _scored(checked: Frame, scored: Frame) -> Frame:
+    """An argument that a user has corrected keeps no score of the model's."""
+    scores = {(a.start, a.end, long_role(a.role)): a.score for a in scored.arguments}
+    arguments = (
+        replace(a, score=scores.get((a.start, a.end, a.role), 1.0)) for a in checked.arguments
+    )
+    return replace(scored, arguments=tuple(arguments))
 
 
 def label_inputs(pipeline: Pipeline, inputs: Iterable[Any]) -> list[ShownSentence]:

@@ -95,7 +95,7 @@ def _note(frame: Frame, labelled: "LabelledFrame | None") -> str:
     """Its meaning, and what else a reader could miss. A corpus's frame has no note."""
     negated = labelled.negated if labelled else any(a.role == NEGATION for a in frame.arguments)
     facts = frame.meaning, frame.form != "active" and frame.form, negated and "negated"
-    return "; ".join(fact for fact in facts if fact) if frame.meaning else ""
+    return "; ".join(fact for fact in dict.fromkeys(facts) if fact) if frame.meaning else ""
 
 
 def _standing(frame: "LabelledFrame | None") -> str:

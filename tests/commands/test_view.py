@@ -182,3 +182,15 @@ def test_doubt_is_marked_without_colour_and_the_page_has_a_key():
 def test_a_notebook_shows_why_a_text_failed(srl):
     (result,) = srl.pipe([3])
     assert "The text could not be labelled" in result._repr_html_()
+
+
+def test_a_corrected_argument_is_shown_as_corrected(view, srl, tmp_path):
+    record = srl("The baker sold warm bread to a sailor.").to_json()
+    record["sentences"][0]["verbs"][0]["arguments"][1].update(text="bread", score=0.1)
+    (tmp_path / "in").write_text(json.dumps(record))
+    assert "warm [ARG1: bread]" in view(tmp_path / "in")
+
+
+def test_a_document_is_shown_without_its_markup(view, tmp_path):
+    (tmp_path / "page.html").write_text("<script>run()</script><p>Owls <b>hunt</b> mice.</p>")
+    assert view(tmp_path / "page.html") == f"Owls hunt mice.\n  {OWLS}.\n"

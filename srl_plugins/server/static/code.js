@@ -27,11 +27,11 @@ async function copy(code) {
   try {
     await navigator.clipboard.writeText(code);
     byId("copied").textContent = "Copied.";
-    timer = setTimeout(() => (byId("copied").textContent = ""), NOTE_MS);
   } catch {
     getSelection().selectAllChildren(byId("code")); // browsers keep the clipboard from plain HTTP
     byId("copied").textContent = "Copy the selected code.";
   }
+  timer = setTimeout(() => (byId("copied").textContent = ""), NOTE_MS);
 }
 
 byId("copy-curl").addEventListener("click", () => copy(asCurl()));

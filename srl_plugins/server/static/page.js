@@ -48,7 +48,7 @@ function show(answer, body) {
   const predicates = sentences.reduce((sum, sentence) => sum + sentence.verbs.length, 0);
   const [failed, foreign] = ["error", "foreign"].map((key) => sentences.filter((sentence) => sentence[key]));
   const notices = [
-    failed.length && `${count(failed.length, "sentence")} could not be labelled. ${failed[0].error}`,
+    failed.length && `${count(failed.length, "sentence")} could not be labelled.${predicates ? "" : ` ${failed[0].error}`}`,
     foreign.length && `The model does not know the language of ${count(foreign.length, "sentence")}, so frames there mean little.`,
   ].filter(Boolean);
   if (predicates) {

@@ -17,16 +17,17 @@ function causeOf(status) {
 
 // Resolves to { answer } or { fault }.
 export async function ask(body, signal) {
-  const overdue = new AbortController();
+  const ending = new AbortController();
+  signal.addEventListener("abort", () => ending.abort());
   const patience = PATIENCE_MS + MS_PER_CHARACTER * body.length;
-  const timer = setTimeout(() => overdue.abort(), patience);
+  const timer = setTimeout(() => ending.abort(), patience);
   let response, content;
   try {
     const options = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-    response = await fetch(`${ADDRESS}?rows=true`, { ...options, signal: AbortSignal.any([signal, overdue.signal]) });
+    response = await fetch(`${ADDRESS}?rows=true`, { ...options, signal: ending.signal });
     content = await response.text();
   } catch {
-    if (overdue.signal.aborted) return { fault: `The server has not answered in ${Math.round(patience / 1000)} seconds. Try again, or try a shorter text.` };
+    if (ending.signal.aborted) return { fault: `The server has not answered in ${Math.round(patience / 1000)} seconds. Try again, or try a shorter text.` };
     return { fault: "The server does not answer. Check your connection and that the service is running, and try again." };
   } finally {
     clearTimeout(timer);

@@ -25,6 +25,9 @@ _BULLET = re.compile(
 )
 _STOPPED = re.compile(r"""[.!?…]["'”’)\]]*$""")
 _INNER_STOP = re.compile(r"""[a-z][.!?]["'”’)]? +["“]?[A-Z]""")
+_SPLIT_WORD = re.compile(r"\w-")
+# A shorter line may end in a dash of its own: "Thanks-".
+_WIDEST_GREETING = 24
 # How many characters are read at each end of a line, and how many lines on each side of it.
 _EDGE, _NEIGHBOURS = 100, 4
 _LENGTHS = (8, 14, 22, 32, 45, 60, 82, 105, 135, 200)
@@ -67,6 +70,12 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
     for index, (line, following) in enumerate(pairwise(lines)):
         if following.blanks and index + 1 not in spacing:
             is_break = True
+        elif (
+            _SPLIT_WORD.search(line.text[-2:])
+            and following.text[0].isalnum()
+            and (following.text[0].islower() or line.width > _WIDEST_GREETING)
+        ):
+            is_break = False
         elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
             width = max(lines[other].width for other in evidence.block_around(index))
             is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width

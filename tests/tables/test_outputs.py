@@ -22,7 +22,7 @@ from srl_plugins.documents import extract_text
 from srl_plugins.predictors import tabulation
 from srl_plugins.tables import write_table
 from srl_plugins.tables.journal import Journal
-from tests.document_files import in_each_format
+from tests.document_files import column, in_each_format, pdf
 
 SALE = "The baker sold warm bread to a sailor."
 FRAME = ["sentence_index", "sentence", "predicate", "roleset", "negated", "role", "text"]
@@ -55,6 +55,14 @@ def test_one_text_gives_the_same_frames_in_each_format(folder, label, srl):
     in_python = srl.files_to_frame(Path(folder))
     assert list(in_python.columns) == list(table.columns)
     assert in_python["page"].dropna().tolist() == table["page"].dropna().tolist()
+
+
+def test_a_hyphen_at_the_end_of_a_pdfs_line_cuts_no_sentence(srl, tmp_path):
+    long = "The agency has found that a change of the existing FAA-"
+    lines = column(f"{long} approved list takes an hour. {SALE} " + f"{SALE} " * 9, width=55)
+    (tmp_path / "a.pdf").write_bytes(pdf([lines]))
+    sentences = srl(extract_text(tmp_path / "a.pdf").text).sentences
+    assert sentences[0].clean_text == f"{long}approved list takes an hour."
 
 
 def test_a_bad_document_is_named_and_costs_no_other(label, tmp_path, caplog):

@@ -253,6 +253,34 @@ def test_documents_beside_data_give_the_rows_of_srl_label(start, archive_of, tmp
     pandas.testing.assert_frame_equal(found, due, atol=1e-4, check_dtype=False)
 
 
+def test_a_worker_makes_rows_of_documents_and_of_lines(archive_of, tmp_path, caplog):
+    import pyarrow
+
+    from srl_plugins.integrations._ray_data import Worker, files_by_format
+
+    def rows(*inputs):
+        lines = worker(pyarrow.Table.from_pylist(list(inputs)))["line"].to_pylist()
+        return list(map(json.loads, lines))
+
+    job = BulkJob("model", "in", "out", table="csv")
+    names = ["a.pdf", "b.srt.xz", "c.jsonl", "d.png"]
+    kinds = files_by_format(names, job)
+    assert kinds == {"pdf": names[:1], "subtitles": names[1:2], "jsonl": names[2:3]}
+    with pytest.raises(ConfigurationError, match="need --table"):
+        files_by_format(names, BulkJob("model", "in", "out"))
+    archive = archive_of("mixture").read_bytes()
+    with mock.patch("ray.get", return_value=archive), mock.patch("ray.get_gpu_ids", list):
+        worker = Worker(None, job, str(tmp_path))
+    (tmp_path / "a.pdf").write_bytes(b"%PDF-")
+    (tmp_path / "b.srt.xz").write_bytes(lzma.compress(in_each_format()["srt"]))
+    bad, good = rows(*({"document": str(tmp_path / name)} for name in names[:2]))
+    assert (bad, good[0]["id"], good[0]["time"]) == ([], "in/b.srt.xz", "00:00:00.000")
+    assert "in/a.pdf: It is damaged" in caplog.text
+    line = {"file": str(tmp_path / "c.jsonl"), "number": 1, "line": b"", "error": "It is cut."}
+    bad, good = rows(line, line | {"line": b'{"id": 7, "text": "Birds sing."}', "error": ""})
+    assert (bad, good[0]["id"], good[0]["file"]) == ([], 7, "in/c.jsonl")
+
+
 @pytest.mark.parametrize("suffix", COMPRESSED_SUFFIXES)
 def test_every_compression_is_read_and_a_damaged_file_is_named(suffix, tmp_path):
     from pyarrow.fs import LocalFileSystem

@@ -13,6 +13,8 @@ from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import READ_ERRORS, corpus_files, open_file
 from srl_plugins.dataset_readers.locations import local_path
 
+_TAR_ERRORS: tuple[type[Exception], ...] = (tarfile.TarError, *READ_ERRORS)
+
 
 @dataclass(frozen=True)
 class SourceFile:
@@ -107,6 +109,6 @@ def _files_in_tar(path: Path, pattern: str) -> dict[str, SourceFile]:
                 match = wanted.search(member.name) if member.isfile() else None
                 if match and (file := tar.extractfile(member)):
                     files[match[1]] = SourceFile(f"{member.name} in {path}", file.read())
-    except (tarfile.TarError, *READ_ERRORS) as error:
+    except _TAR_ERRORS as error:
         raise CorpusError(f"{path}: cannot be read ({error})") from None
     return files

@@ -198,3 +198,20 @@ def test_the_chinese_propositions_read_as_their_conversion(reader, suffix):
     }
     found, due = reader().sentences(location), read_corpus(folder / f"zh_gsd-dev.{suffix}.gz")
     assert [frames for _, frames in propositions(found)] == [f for _, f in propositions(due)]
+
+
+@pytest.mark.parametrize(
+    ("method", "location"),
+    [
+        ("mixture", UP2),
+        ("span_baseline", UP2),
+        ("mixture", str(PUBLISHED / "pbsense.conllu")),
+        ("span_baseline", str(PUBLISHED / "propbank_br.conll")),
+    ],
+    ids=["heads", "spans", "pbsense", "propbank_br"],
+)
+def test_evaluate_writes_its_predictions(method, location, archive_of, tmp_path):
+    argument = json.dumps(location) if isinstance(location, dict) else location
+    allennlp("evaluate", archive_of(method), argument, "--predictions-output-file", tmp_path / "a")
+    found, gold = read_corpus(tmp_path / "a"), read_location(location)
+    assert [(s.words, s.predicates) for s in found] == [(s.words, s.predicates) for s in gold]

@@ -6,8 +6,8 @@ tree, in which prepositions and main verbs are heads, as in CoNLL-2009.
 """
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -96,17 +96,15 @@ def parse_document(content: bytes, origin: str) -> list[Sentence]:
     return sentences
 
 
-def _sentence_elements(content: bytes) -> Iterator[tuple[int, Element]]:
+def _sentence_elements(content: bytes) -> list[tuple[int, Element]]:
     """Each with the line that it starts on."""
-    parser = ElementTree.XMLPullParser(["start"])
+    parser: Any = ElementTree.XMLPullParser(["start"])
     found = []
     for number, line in enumerate(content.splitlines(keepends=True), start=1):
         parser.feed(line)
-        found += [(number, event[-1]) for event in parser.read_events()]
+        found += [(number, node) for _, node in parser.read_events() if node.tag == "sentence"]
     parser.close()
-    for number, element in found:
-        if isinstance(element, Element) and element.tag == "sentence":
-            yield number, element
+    return found
 
 
 class _Layout:

@@ -44,7 +44,8 @@ def render(sentence: Sentence, spell: Spelling | None = None) -> str:
         "rated": sentence.rated,
     }
     frames = [_frame_json(frame, spell or long_role) for frame in sentence.frames or ()]
-    record = {"words": sentence.words, **{k: v for k, v in optional.items() if v}, "frames": frames}
+    present = {key: value for key, value in optional.items() if value}
+    record: dict[str, Any] = {"words": sentence.words, **present, "frames": frames}
     if sentence.rated and not sentence.labelled:
         record["labelled"] = False
     return json.dumps(record, ensure_ascii=False) + "\n"

@@ -27,12 +27,14 @@ from srl_plugins.text.classifiers import WEIGHTS_FOLDER, Classifiers, Weights, c
 from srl_plugins.text.clauses import clause_features
 from srl_plugins.text.english import ENGLISH
 from srl_plugins.text.hyphens import hyphen_features, spellings_in
-from srl_plugins.text.lines import LineEvidence, read_lines
+from srl_plugins.text.line_evidence import LineEvidence
+from srl_plugins.text.lines import read_lines
 from srl_plugins.text.sentences import split_sentences
 
 PARTS = ("hyphens", "clauses", "lines")
 _PAGES = 36_000
 _BULLETS = ("- ", "* ", "• ", "•", "– ", "+ ", "{}. ", "{}) ", "({}) ", "a) ", "", "")
+_NEXT_CLAUSE = re.compile(r"([,;](and|but|so) |;)(i|we|you|he|she|it|they|there)\b")
 _POST_ENDS = (" 🎉", " 😂😂", " ❤️", " :)", " ;-)", " #news", " @sam", " lol", *[""] * 16)
 
 
@@ -174,10 +176,13 @@ def _units(material: Material, random: Random) -> list[str]:
             return [body(), heading(), *rule, body()][random.randrange(2) :]
         case "list":
             bullet, case = random.choice(_BULLETS), random.choice([str, str, str.lower])
-            source = random.choice([material.phrases, material.headings, material.short])
+            sources = [material.phrases, material.headings, material.short, material.paragraphs]
+            (source,) = random.choices(sources, [3, 3, 3, 1])
             items = [
                 item.rstrip(". ") or item for item in random.sample(source, random.randint(2, 6))
             ]
+            if source is material.paragraphs:
+                items = [" ".join(item.split()[:50]) + random.choice(".;") for item in items]
             lead = [fragment() + random.choice([":", ":", ""])][: random.randrange(2)]
             items = [bullet.format(n) + case(item) for n, item in enumerate(items, start=1)]
             return lead + items + [body()][: random.randrange(2)]
@@ -256,24 +261,30 @@ def _hyphen_places(
 def clause_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
     """Each word of the treebanks and of the less formal prose, which are closest to speech."""
     segmenter = Segmenter("en")
-    texts = [text for genre, _, text in material.documents if genre in ("fiction", "news")]
+    texts = [(s, text) for genre, s, text in material.documents if genre in ("fiction", "news")]
     documents = [[[row[1] for row in rows] for _, rows in document] for document in material.trees]
-    for clean, sentences in map(segmenter.split, texts):
+    # The weights for line ends are not fitted yet, so they must have nothing to judge.
+    blocks = (block for source, text in texts for block in prose.blocks(text, source))
+    for clean, sentences in map(segmenter.split, map("\u2029".join, chunked(blocks, 50))):
         documents.append([[clean.text[slice(*span)] for span in spans] for spans in sentences])
     for document in documents:
-        words, answers = [], []
-        for sentence in document:
-            answer: bool | None = True
-            for word in sentence:
-                if any(map(str.isalnum, word)):
-                    words.append(word)
-                    answers.append(answer)
-                    answer = False
-                elif word in ",;:" and not answer:
-                    answer = None  # a cut at such a mark may or may not do harm
-        for features, answer in zip(clause_features(words, tags), answers, strict=True):
+        marked = [pair for sentence in document for pair in _clause_starts(sentence)]
+        evidence = clause_features([word for word, _ in marked], tags)
+        for features, (_, answer) in zip(evidence, marked, strict=True):
             if answer is not None or random.random() < 0.5:
                 yield Case(features, bool(answer))
+
+
+def _clause_starts(sentence: list[str]) -> Iterator[tuple[str, bool | None]]:
+    """Each word, and whether a main clause begins with it. None where a cut may do no harm."""
+    answer: bool | None = True
+    for place, word in enumerate(sentence):
+        if any(map(str.isalnum, word)):
+            yield word, answer
+            answer = False
+        elif word in ",;:" and not answer:
+            opening = " ".join(sentence[place + 1 : place + 3]).lower()
+            answer = True if _NEXT_CLAUSE.match(word + opening) else None
 
 
 def fit(cases: Iterable[Case], strength: float, balanced: bool = False) -> Weights:
@@ -309,15 +320,15 @@ def main() -> None:
     material = Material(args.data)
     model = classifiers("en") if args.only else Classifiers(usual_tags(material), {}, {}, {})
     parts = {
-        "lines": (line_cases, 0.5, False),
         "hyphens": (hyphen_cases, 1.0, True),
         "clauses": (clause_cases, 0.1, False),
+        "lines": (line_cases, 0.3, False),
     }
     for name in args.only or parts:
         cases, strength, balanced = parts[name]
         weights = fit(cases(material, model.tags, Random(0)), strength, balanced)
         model = replace(model, **{name: weights})
-        # The clauses' text is split with the weights fitted before them.
+        # Each part's features use the weights that were fitted before it.
         packed = json.dumps(asdict(model), separators=(",", ":"), sort_keys=True).encode()
         (WEIGHTS_FOLDER / "en.json.gz").write_bytes(gzip.compress(packed, mtime=0))
         classifiers.cache_clear()

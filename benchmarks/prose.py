@@ -28,9 +28,18 @@ def documents(data: Path, split: str) -> Iterator[tuple[str, str, str]]:
                     yield genre, source, record["text"]
 
 
+def blocks(text: str, source: str) -> list[str]:
+    """The headings, items and paragraphs, each on one line."""
+    return [" ".join(block.split()) for block in text.split(_separator(source))]
+
+
+def _separator(source: str) -> str:
+    return "\n" if source in UNWRAPPED else "\n\n"
+
+
 def paragraphs(text: str, source: str) -> Iterator[str]:
     """Those of 20 to 250 words that begin with a capital and end with a stop, each on one line."""
-    for block in text.split("\n" if source in UNWRAPPED else "\n\n"):
+    for block in text.split(_separator(source)):
         words = block.split()
         is_prose = 20 <= len(words) <= 250 and words[0].lstrip('"“')[:1].isupper()
         if is_prose and PUNCTUATED.search(words[-1]) and not _hides_a_heading(block):

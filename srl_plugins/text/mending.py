@@ -7,7 +7,7 @@ from html import entities, unescape
 
 from srl_plugins.text.edits import Edit, EditedText, Span
 from srl_plugins.text.hyphens import mended_hyphens
-from srl_plugins.text.lines import line_breaks
+from srl_plugins.text.line_breaks import line_breaks
 from srl_plugins.text.margins import line_number_edits, page_number_edits, quotation_edits
 from srl_plugins.text.rules import Rules
 from srl_plugins.text.word_shapes import UNSPACED

@@ -1,0 +1,85 @@
+"""Telling the end of a heading, an item or a post from the end of a line that was only wrapped."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from srl_plugins.text.line_evidence import BULLET, STOPPED, LineEvidence
+from srl_plugins.text.lines import Line, read_lines
+from srl_plugins.text.rules import Rules
+from srl_plugins.text.word_shapes import UNSPACED
+
+# Lines are joined unless the log-odds of a break are above this: a cut loses more than a join.
+_LEAST_LOG_ODDS = 0.8
+# Below these log-odds, a sentence runs on even over blank lines. Text without capitals needs more.
+_SURELY_WRAPPED, _SURELY_WRAPPED_UNCASED = -2.0, -4.0
+# A line that is this many times as wide as a wrapped one was not wrapped with it.
+_WIDER = 1.5
+# With one more word, a wrapped line would fill this share of the width of the lines nearby.
+_FULL, _FULL_UNSPACED = 0.9, 0.8
+# It takes this many full lines, of this width, to show that a text is wrapped.
+_LEAST_FULL_LINES, _LEAST_WIDTH = 3, 30
+
+
+def line_breaks(text: str, rules: Rules) -> Iterator[int]:
+    """The starts of the lines into which no sentence runs on, in order."""
+    if len(lines := read_lines(text)) < 2:
+        return
+    spacing = _line_spacing(lines, rules)
+    evidence, reaches = LineEvidence(lines, rules, spacing), [*map(_reach, lines, lines[1:]), 0]
+    for index, (line, following) in enumerate(pairwise(lines)):
+        nearby = evidence.block_around(index)
+        if following.blanks and index + 1 not in spacing:
+            is_break = True
+        elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
+            width = max(lines[other].width for other in nearby)
+            is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
+        elif _is_plainly_wrapped(index, nearby, lines, reaches):
+            is_break = False
+        else:
+            # Without capitals and stops, nothing else would tell one post from the next.
+            least = 0 if evidence.is_uncased(index) else _LEAST_LOG_ODDS
+            is_break = evidence.log_odds(index) > least
+        if is_break:
+            yield following.start
+
+
+def _reach(line: Line, following: Line) -> int:
+    """The line's width with the next word, or 0 unless that word is in lower case."""
+    if not following.text[0].islower() or BULLET.match(following.text):
+        return 0
+    return line.width + 1 + len(following.text.split(maxsplit=1)[0])
+
+
+def _is_plainly_wrapped(
+    index: int, nearby: range, lines: Sequence[Line], reaches: Sequence[int]
+) -> bool:
+    """Whether it is one of several full lines that go on in lower case, in text with capitals."""
+    width = max(_LEAST_WIDTH, *(lines[other].width for other in nearby))
+    full = [other for other in nearby[:-1] if reaches[other] >= _FULL * width]
+    if index not in full or len(full) < _LEAST_FULL_LINES:
+        return False
+    return not all(lines[other].text.islower() for other in nearby)
+
+
+def _line_spacing(lines: Sequence[Line], rules: Rules) -> set[int]:
+    """The lines whose blank lines above end no paragraph: at a page's top, or in double spacing.
+
+    A sentence surely runs on into such a line, or into one of a row that is spaced in the same way
+    and is about as wide.
+    """
+    evidence, spacing = LineEvidence(lines, rules, range(len(lines))), set()
+    for index, (line, following) in enumerate(pairwise(lines), start=1):
+        if index in spacing or not (0 < following.blanks < math.inf and _reach(line, following)):
+            continue
+        if STOPPED.search(line.text[-10:]):
+            continue
+        most = _SURELY_WRAPPED_UNCASED if evidence.is_uncased(index - 1) else _SURELY_WRAPPED
+        if evidence.log_odds(index - 1) < most:
+            for side in range(index, 0, -1), range(index + 1, len(lines)):
+                for other in side:
+                    is_wider = lines[other - 1].width > _WIDER * line.width
+                    if other in spacing or is_wider or lines[other].blanks != following.blanks:
+                        break
+                    spacing.add(other)
+    return spacing

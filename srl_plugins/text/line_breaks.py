@@ -34,8 +34,10 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
         elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
             width = max(lines[other].width for other in nearby)
             is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
-        elif _is_plainly_wrapped(index, nearby, lines, reaches):
+        elif reaches[index] and _are_plainly_wrapped(nearby, lines, reaches):
             is_break = False
+        elif _is_headline(index, lines):
+            is_break = True
         else:
             # Without capitals and stops, nothing else would tell one post from the next.
             least = 0 if evidence.is_uncased(index) else _LEAST_LOG_ODDS
@@ -51,15 +53,20 @@ def _reach(line: Line, following: Line) -> int:
     return line.width + 1 + len(following.text.split(maxsplit=1)[0])
 
 
-def _is_plainly_wrapped(
-    index: int, nearby: range, lines: Sequence[Line], reaches: Sequence[int]
-) -> bool:
-    """Whether it is one of several full lines that go on in lower case, in text with capitals."""
-    width = max(_LEAST_WIDTH, *(lines[other].width for other in nearby))
-    full = [other for other in nearby[:-1] if reaches[other] >= _FULL * width]
-    if index not in full or len(full) < _LEAST_FULL_LINES:
+def _are_plainly_wrapped(nearby: range, lines: Sequence[Line], reaches: Sequence[int]) -> bool:
+    """Whether several full lines go on in lower case, in text that has capitals."""
+    width = max(_LEAST_WIDTH, *(lines[index].width for index in nearby))
+    full = sum(reaches[index] >= _FULL * width for index in nearby[:-1])
+    return full >= _LEAST_FULL_LINES and not all(lines[index].text.islower() for index in nearby)
+
+
+def _is_headline(index: int, lines: Sequence[Line]) -> bool:
+    """Whether a line in capitals stands between the end of a sentence and ordinary text."""
+    line, following = lines[index], lines[index + 1]
+    if not (line.text.isupper() and line.text[-1].isalnum() and line.text.count(" ") > 1):
         return False
-    return not all(lines[other].text.islower() for other in nearby)
+    opens = not index or line.blanks or STOPPED.search(lines[index - 1].text[-10:])
+    return bool(opens) and following.text[0].isupper() and following.text[1:2].islower()
 
 
 def _line_spacing(lines: Sequence[Line], rules: Rules) -> set[int]:

@@ -104,6 +104,13 @@ def test_headings_and_items_stay_apart_from_wrapped_prose():
     assert sentences(text) == [sentence for unit in units for sentence in sentences(unit)]
 
 
+def test_a_headline_as_wide_as_its_story_stays_apart():
+    headline, story = "HARBOUR BOARD REFUSES TO SELL LIFEBOAT STATION", PARAGRAPHS[0]
+    # Its first line is short, as it is where a dateline was cut off.
+    lines = [headline, story[:21], *textwrap.wrap(story[21:], 46)]
+    assert sentences("\n".join(lines)) == [headline, *sentences(story)]
+
+
 def test_wrapped_chinese_gains_no_spaces():
     assert sentences("工人昨天修好了学校里\n的水管。", Segmenter("zh")) == [
         "工人昨天修好了学校里的水管。"

@@ -15,16 +15,15 @@ _MARKS = _STOPS | frozenset(",;:()—，；：、")
 # without a stop.
 _MOST_UNMARKED, _MOST_BETWEEN_MARKS, _MOST_UNSTOPPED = 30, 70, 120
 _SHORTEST_PIECE, _LONGEST_PIECE = 3, 50
+# A cut is made where its log-odds are above this, or where a piece would grow too long.
+_LEAST_LOG_ODDS = -1.2
 # The weights know no case. These log-odds are added for a capital on a common word.
 _CAPITAL = 4.0
 _REACH = 3
 
 
 def split_clauses(text: str, spans: list[Span], rules: Rules) -> list[list[Span]]:
-    """The pieces of a run-on sentence. Any other sentence stays whole.
-
-    A cut is made where it is more likely than not, or where a piece would grow too long.
-    """
+    """The pieces of a run-on sentence. Any other sentence stays whole."""
     if len(spans) <= _MOST_UNMARKED or not _runs_on([text[start] for start, _ in spans]):
         return [spans]
     model = classifiers(rules.weights)
@@ -36,7 +35,7 @@ def split_clauses(text: str, spans: list[Span], rules: Rules) -> list[list[Span]
     evidence = clause_features(words, model.tags)
     for index, features, capital in zip(places, evidence, capitals, strict=True):
         if text[spans[index][0] - 1] == " " or not text[spans[index][0]].isascii():
-            gains[index] = log_odds(model.clauses, features) + _CAPITAL * capital
+            gains[index] = log_odds(model.clauses, features) + _CAPITAL * capital - _LEAST_LOG_ODDS
     return [spans[start:end] for start, end in pairwise(_best_cuts(gains))]
 
 
@@ -90,10 +89,13 @@ def _telling_capitals(words: list[str], tags: dict[str, str], rules: Rules) -> I
 
 
 def _runs_on(initials: list[str]) -> bool:
-    """Judged from the first character of each word."""
-    marks = [index for index, initial in enumerate(initials) if initial in _MARKS]
-    if not marks or len(initials) > MAX_WORDS:
+    """Judged from the first character of each word. Symbols, as in a ruled line, do not count."""
+    if len(initials) > MAX_WORDS:
         return True
+    initials = [initial for initial in initials if initial.isalnum() or initial in _MARKS]
+    marks = [index for index, initial in enumerate(initials) if initial in _MARKS]
+    if not marks:
+        return len(initials) > _MOST_UNMARKED
     if len(initials) > _MOST_UNSTOPPED and _STOPS.isdisjoint(initials):
         return True
     stretches = pairwise([-1, *marks, len(initials)])

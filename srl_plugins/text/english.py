@@ -17,7 +17,7 @@ ENGLISH = Rules(
     leading=word_set(
         """mr mrs ms mx dr drs prof rev hon fr sr messrs mme mlle gov sen rep pres supt atty amb lt
         sgt col gen capt cpl pvt maj adm cmdr brig det insp mt ft v vs cf viz approx appx ca incl
-        excl esp resp e.g i.e eg ie a.k.a w.r.t"""
+        excl esp resp e.g i.e eg ie a.k.a w.r.t p.s"""
     ),
     also_words=word_set("ms rev hon gov rep gen col ft fr sr det amb pres mt"),
     never_abbreviations=word_set("V CA no"),

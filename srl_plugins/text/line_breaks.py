@@ -1,6 +1,7 @@
 """Telling the end of a heading, an item or a post from the end of a line that was only wrapped."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from srl_plugins.text.word_shapes import UNSPACED
 
 # Lines are joined unless the log-odds of a break are above this: a cut loses more than a join.
 _LEAST_LOG_ODDS = 0.8
+# In text without stops, nothing else would tell one post from the next.
+_LEAST_FOR_POSTS = -0.4
 # Below these log-odds, a sentence runs on even over blank lines. Text without capitals needs more.
 _SURELY_WRAPPED, _SURELY_WRAPPED_UNCASED = -2.0, -4.0
 # A line that is this many times as wide as a wrapped one was not wrapped with it.
@@ -19,6 +22,9 @@ _WIDER = 1.5
 _FULL, _FULL_UNSPACED = 0.9, 0.8
 # It takes this many full lines, of this width, to show that a text is wrapped.
 _LEAST_FULL_LINES, _LEAST_WIDTH = 3, 30
+_SPLIT_WORD = re.compile(r"\w-")
+# A shorter line may end in a dash of its own: "Thanks-".
+_WIDEST_GREETING = 24
 
 
 def line_breaks(text: str, rules: Rules) -> Iterator[int]:
@@ -34,13 +40,17 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
         elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
             width = max(lines[other].width for other in nearby)
             is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
-        elif reaches[index] and _are_plainly_wrapped(nearby, lines, reaches):
+        elif _splits_word(line, following) or (
+            reaches[index] and _are_plainly_wrapped(nearby, lines, reaches)
+        ):
             is_break = False
         elif _is_headline(index, lines):
             is_break = True
         else:
-            # Without capitals and stops, nothing else would tell one post from the next.
-            least = 0 if evidence.is_uncased(index) else _LEAST_LOG_ODDS
+            is_prose = any("." in lines[other].text for other in nearby)
+            least = (
+                _LEAST_LOG_ODDS if is_prose and not evidence.is_uncased(index) else _LEAST_FOR_POSTS
+            )
             is_break = evidence.log_odds(index) > least
         if is_break:
             yield following.start
@@ -51,6 +61,12 @@ def _reach(line: Line, following: Line) -> int:
     if not following.text[0].islower() or BULLET.match(following.text):
         return 0
     return line.width + 1 + len(following.text.split(maxsplit=1)[0])
+
+
+def _splits_word(line: Line, following: Line) -> bool:
+    if not (_SPLIT_WORD.match(line.text[-2:]) and following.text[0].isalnum()):
+        return False
+    return following.text[0].islower() or line.width > _WIDEST_GREETING
 
 
 def _are_plainly_wrapped(nearby: range, lines: Sequence[Line], reaches: Sequence[int]) -> bool:

@@ -2,9 +2,7 @@
 
 import os
 import re
-from bisect import bisect
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 from threading import Lock
 from typing import Any
 
@@ -69,11 +67,6 @@ class Segmenter:
         """The start and end of each word, for each sentence of a document."""
         clean, sentences = self.split(text)
         return map(clean.original_spans, sentences)
-
-    def group(self, text: str, spans: Sequence[Span]) -> list[list[Span]]:
-        """Groups another tokenizer's words, in order, into the sentences of a document."""
-        starts = [sentence[0][0] for sentence in self.sentences(text)][1:]
-        return [list(words) for _, words in groupby(spans, lambda span: bisect(starts, span[0]))]
 
     def split(self, text: str, one_sentence: bool = False) -> tuple[CleanText, list[list[Span]]]:
         """The text with its layout mended, and each sentence's words as spans of that."""

@@ -20,6 +20,7 @@ _WORD_AFTER = re.compile(r"""\s*(?P<opening>[\s"'“‘`«(\[¿¡*_]{0,6})(?P<wo
 _ITEM_NUMBER = re.compile(r"[(§]?\s?(\d{1,3}(\.\d{1,3})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
 _NUMBER = re.compile(r"[A-Z]?\d\w*|[IVX]{2,}|[§#$]")
 _ACRONYM = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]")
+_ADDRESS = re.compile(r" (https?://|www\.)")
 _NEARBY = 40
 
 
@@ -52,6 +53,7 @@ def _ends(text: str, start: int, ending: re.Match[str], rules: Rules) -> bool:
         return True
     following = after["word"]
     opens = following.lower() in rules.first_words and not after["dot"]
+    opens = opens or _ADDRESS.match(text, ending.end()) is not None
     in_lower_case = text[start : start + _NEARBY].lstrip("\"'“(")[:1].islower()
     if mark == "." and ending["closing"] in ("", "]") and not ending["citation"]:
         return _full_stop_ends(text, start, ending.start(), after, opens, in_lower_case, rules)

@@ -44,6 +44,10 @@ def test_pieces_are_short_however_long_the_text(text):
     assert "".join(word for passage in passages for word in passage.words) == "".join(text.split())
 
 
+def test_a_ruled_line_is_no_speech():
+    assert sentences("=" * 80) == ["=" * 80]
+
+
 def test_a_long_punctuated_sentence_stays_whole():
     text = f"The courier carried {'a crate, ' * 300}and then signed the form."
     assert sentences(text) == [text]

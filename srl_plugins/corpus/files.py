@@ -126,7 +126,7 @@ def walk(folder: Path, skipped: Callable[[str], object]) -> Iterator[Path]:
 
 def distinct_files(files: Iterable[Path], skipped: Callable[[str], object]) -> list[Path]:
     """Each file once, in order. Of several names for one, a name that is no link is kept."""
-    files, chosen = list(dict.fromkeys(files)), {}
+    files, chosen = list(dict.fromkeys(files)), dict[object, Path]()
     for file in sorted(files, key=Path.is_symlink):
         if chosen.setdefault(_identity(file), file) != file:
             skipped("second link")

@@ -21,6 +21,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _TURN = re.compile(r"(>>+|[-–—](?!\d))\s*")
 _NAME = re.compile(r"([A-Z][\w.'’-]*(?: [A-Z\d(][\w.'’()/-]*){0,3}):(?:\s+|$)")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\((?=[^()]*[A-Z]{3})[^a-z()]*\)|^\([^()]*\)|[♪♫]")
+_STOP = re.compile(r"[.!?](?!\w)")
 _TRAILING_OFF = re.compile(r"(\.\.\.|…)$")
 _GOING_ON = re.compile(r"^(\.\.\.|…)\s*")
 
@@ -35,6 +36,7 @@ def read(content: str) -> ExtractedText:
     names = Counter(m[1] for cue in cues for line in cue.lines if (m := _NAME.match(line)))
     lines = [(cue.milliseconds, line) for cue in cues for line in cue.lines]
     text, speaker = TextBuilder(), None
+    lacks_stops = 20 * sum(bool(_STOP.search(line)) for _, line in lines) < len(lines)
     for (start, line), (_, following) in pairwise([*lines, (0, "")]):
         if turn := _TURN.match(line):
             line = line[turn.end() :]
@@ -49,6 +51,8 @@ def read(content: str) -> ExtractedText:
         if _GOING_ON.match(_TAG.sub("", following)):
             line = _TRAILING_OFF.sub("", line)
         speech = _SOUND.sub(" ", html.unescape(_GOING_ON.sub("", _TAG.sub("", line))))
+        if lacks_stops and speech.lstrip()[:1].isupper():
+            text.end_line()  # the splitter judges whether that is a name or a new sentence
         text.add(f" {speech}", _clock(start))
         if line.endswith(("♪", "♫")):
             text.end_paragraph()

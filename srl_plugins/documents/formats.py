@@ -45,7 +45,7 @@ _SIGNATURES = {
     "html": rb"<(!doctype html|html[\s>])",
     "subtitles": rb"WEBVTT|\d+\s+\d\d:\d\d:\d\d,\d+ -->",
     "jsonl": rb'\{\s*"[^"\n]+"\s*:',
-    "csv": rb'(?=[^\n]*[,;\t])("?\w*"?[,;\t])*"?text"?([,;\t]"?\w*"?)*[\r\n]',
+    "csv": rb'(?=[^\n]*[,;\t])(["\w]*+[,;\t])*"?text"?([,;\t]["\w]*+)*[\r\n]',
 }
 
 

@@ -41,6 +41,7 @@ logger = logging.getLogger(__name__)
 
 # A shard that keeps killing its worker ends the job.
 _RETRIES = 3
+_FILE_ERRORS: tuple[type[Exception], ...] = (DocumentError, *READ_ERRORS)
 # A document may be a book, and a few of them should still keep several workers busy.
 _DOCUMENTS_PER_SHARD, _LEAST_SHARDS = 64, 64
 # They have no folders, and a user may lack the right to make what stands for one.
@@ -87,7 +88,7 @@ class Worker:
         try:
             with filesystem.open_input_stream(path, compression=None) as file:
                 return whole_file(id, extract_text(unpacked(file), name=path))
-        except (DocumentError, *READ_ERRORS) as error:
+        except _FILE_ERRORS as error:
             return Document(id, error=str(error))
 
     def _data(self, inputs: list[dict[str, Any]]) -> Iterator[Any]:

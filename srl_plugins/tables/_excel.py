@@ -113,7 +113,7 @@ def _scan(source: IO[bytes]) -> tuple[dict[int, list[tuple[int, int]]], set[str]
             if element.tag == _CELL and element.find(_FORMULA) is not None:
                 value = element.findtext(_VALUE)
                 if value is None or not (value or element.get("t") == "str"):
-                    formulas.add(element.get("r"))
+                    formulas.add(element.get("r", ""))
             elif element.tag == _ROW:
                 element.clear()
             elif element.tag == _MERGE:

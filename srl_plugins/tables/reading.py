@@ -21,6 +21,7 @@ from srl_plugins.tables.sources import STANDARD_INPUT, name_of, open_tables, ope
 logger = logging.getLogger(__name__)
 
 _TEXT_COLUMNS = ("text", "sentence", "body", "content")
+_FILE_ERRORS: tuple[type[Exception], ...] = (CorpusError, DocumentError, *READ_ERRORS)
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class DocumentReader:
             try:
                 for document in self._documents(path, len(files) > 1):
                     yield replace(document, kept=metadata[path]) if metadata else document
-            except (CorpusError, DocumentError, *READ_ERRORS) as error:
+            except _FILE_ERRORS as error:
                 if len(files) == 1:
                     raise CorpusError(f"{name_of(path)}: {_cause(error)}") from None
                 yield Document(name_of(path), error=_cause(error))
@@ -118,7 +119,7 @@ class DocumentReader:
         try:
             tables = open_tables(path, format, names, self.encoding)
             found = metadata_of_files(tables, files, self.file_column, self.keep_columns)
-        except (CorpusError, DocumentError, *READ_ERRORS) as error:
+        except _FILE_ERRORS as error:
             raise CorpusError(f"{path}: {_cause(error)}") from None
         return {
             file: {_kept_name(name): cell for name, cell in cells.items()}

@@ -7,6 +7,7 @@ import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import IO, Any
 
 from more_itertools import chunked, ichunked
@@ -71,6 +72,7 @@ def _delimited_cell(cell: Any, is_carried: bool) -> Any:
     return text if is_carried and _NEGATIVE_NUMBER.fullmatch(text) else _not_a_formula(text)
 
 
+@lru_cache(maxsize=256)  # most cells repeat those of the rows above
 def _not_a_formula(cell: str) -> str:
     return _FORMULA.sub(r"\g<0>'", cell)
 

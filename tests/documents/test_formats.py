@@ -127,6 +127,13 @@ def test_subtitles_lose_speakers_and_sounds_and_keep_times():
     assert result.places == ((0, "00:00:00.000"), (11, "00:00:01.000"), (17, "00:00:02.000"))
 
 
+def test_without_stops_a_capital_may_start_a_sentence():
+    assert paragraphs("vtt", vtt("Owls hunt", "mice", "Birds sing")) == [
+        "Owls hunt mice\nBirds sing"
+    ]
+    assert paragraphs("vtt", vtt("Owls fly to", "Rome.")) == ["Owls fly to Rome."]
+
+
 def test_rolling_captions_are_read_once():
     cues = "owls<00:00:00.500><c> hunt</c>", "owls hunt\nmice at", "mice at\nnight"
     assert paragraphs("vtt", vtt(*cues)) == ["owls hunt mice at night"]

@@ -157,10 +157,10 @@ def _wraps_into(last: _PlacedLine, placed: _PlacedLine) -> bool:
     above, line = last.line, placed.line
     is_close = line.y - above.y < 1.2 * last.leading + 1
     if _ITEM.match(line.text) or _LETTERED_ITEM.match(line.text):
-        is_listed = re.search(r"([.:;]|[;,] (and|or))$", above.text[-6:])
+        ends_item = re.search(r"([.:;]|[;,] (and|or))$", above.text[-6:])
         if above.text.endswith("-"):
             return is_close
-        is_listed = is_listed and not _ITEM_IN_SENTENCE.search(above.text)
+        is_listed = ends_item and not _ITEM_IN_SENTENCE.search(above.text)
         return is_close and not is_listed and last.is_full(line) and not _ITEM.match(above.text)
     if line.starts_in_lower_case and not above.ends_sentence:
         is_wrapped = last.is_full(line) or above.is_prose

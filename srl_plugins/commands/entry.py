@@ -15,13 +15,9 @@ from srl_plugins.reports.rendering import printable
 # An idle OpenMP thread spins for milliseconds, on the core that another job's thread needs. This
 # wait is long enough to catch the next operation of a batch, and far shorter than a time slice.
 _SHORT_WAITS = {"GOMP_SPINCOUNT": "2000", "KMP_BLOCKTIME": "0"}
-_DEFAULTS = {
-    # oneDNN and torch each keep the low-precision kernels of the last 1,024 shapes. Batches seldom
-    # repeat a shape, so a long stream would fill a gigabyte with kernels that it used once.
-    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64",
-    "LRU_CACHE_CAPACITY": "64",
-    "TQDM_DELAY": "2",  # quick steps need no progress bar
-}
+# oneDNN and torch each keep the kernels of the last 1,024 shapes. Under AVX-512 those are large,
+# and a long stream would fill a gigabyte with kernels that it used once.
+_KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 _INTERRUPTED_STATUS = 130
 
 
@@ -45,12 +41,15 @@ def _tune_process() -> None:
     atexit.register(gc.freeze)
     if not os.environ.keys() & {"OMP_WAIT_POLICY", *_SHORT_WAITS}:
         os.environ.update(_SHORT_WAITS)
-    os.environ.update({name: value for name, value in _DEFAULTS.items() if name not in os.environ})
+    os.environ.setdefault("TQDM_DELAY", "2")  # quick steps need no progress bar
 
-    import torch  # it reads the variables as it is imported
+    import torch  # it reads the waits as it is imported
 
     from srl_plugins.modules.inference.threads import usable_cores
 
+    has_avx512 = torch.cpu.get_capabilities().get("avx512_f")
+    for name in _KERNEL_CACHES:
+        os.environ.setdefault(name, "64" if has_avx512 else "256")
     if (cores := usable_cores()) < torch.get_num_threads():
         torch.set_num_threads(cores)
         os.environ["OMP_NUM_THREADS"] = str(cores)  # for the processes that the command starts

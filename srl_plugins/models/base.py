@@ -156,11 +156,21 @@ class SentenceModel(ArchivedModel):
     def prediction_precision(self, override: Optional[str] = None) -> str:
         if (precision := override or self.precision) != "auto":
             return precision
-        return automatic_precision(next(self.parameters()).device, self._has_int8)
+        return automatic_precision(self.device, self._has_int8)
 
     def skips_padding(self, precision: Optional[str] = None) -> bool:
-        is_cpu = next(self.parameters()).is_cpu
+        is_cpu = self.device.type == "cpu"
         return is_cpu and self._has_int8 and self.prediction_precision(precision) != "float32"
+
+    @property
+    def device(self) -> torch.device:
+        """Where its weights are."""
+        return next(filter(torch.is_tensor, self._weighted_part._parameters.values())).device
+
+    @cached_property
+    def _weighted_part(self) -> torch.nn.Module:
+        """Found once, since `parameters` walks the tree of modules on every call."""
+        return next(part for part in self.modules() if list(part.parameters(recurse=False)))
 
     @cached_property
     def _has_int8(self) -> bool:
@@ -182,7 +192,7 @@ class SentenceModel(ArchivedModel):
         precision: Optional[str] = None,
         teaches: bool = False,
     ) -> Batch:
-        device = next(self.parameters()).device
+        device = self.device
         if isinstance(tokens, Begun):
             batch = tokens.batch
         else:

@@ -71,30 +71,30 @@ class _Job:
 
     @property
     def is_on_cpu(self) -> bool:
-        return next(self.model.parameters()).is_cpu
+        return self.model.device.type == "cpu"
 
     def batches(self, max_wordpieces: Optional[int]) -> list[list[int]]:
         lengths = self.indexed.lengths
         if self.model.skips_padding(self.precision):
             # Then it is the heads that pay for padding, and they count words.
             pairs = zip(self.sentences, lengths, strict=True)
-            lengths = [max(4 * len(sentence.words) // 3, own // 2) for sentence, own in pairs]
+            lengths = [max(4 * len(sentence.words) // 3, pieces // 2) for sentence, pieces in pairs]
         order = [row for row, sentence in enumerate(self.sentences) if sentence.words]
         order.sort(key=lengths.__getitem__)
         if self.is_on_cpu:
             groups = group_under_budget(order, lengths, max_wordpieces or _CPU_WORDPIECES)
             return [
-                own for some in groups for own in split_wasteful(some, lengths, _CPU_BATCH_COST)
+                rows for group in groups for rows in split_wasteful(group, lengths, _CPU_BATCH_COST)
             ]
         # The encoder pays for padded wordpieces, and the heads for padded words.
         words = [len(sentence.words) for sentence in self.sentences]
         groups = [
-            own
-            for some in split_by_padding(order, lengths, *_GPU_PADDING)
-            for own in split_by_padding(sorted(some, key=words.__getitem__), words, *_GPU_PADDING)
+            rows
+            for group in split_by_padding(order, lengths, *_GPU_PADDING)
+            for rows in split_by_padding(sorted(group, key=words.__getitem__), words, *_GPU_PADDING)
         ]
         budget = max_wordpieces or _GPU_WORDPIECES
-        return [own for some in groups for own in group_under_budget(some, lengths, budget)]
+        return [rows for group in groups for rows in group_under_budget(group, lengths, budget)]
 
     def finished(self, batches: list[list[int]]) -> Iterator[tuple[list[int], Sequence[Result]]]:
         if self.is_on_cpu:
@@ -112,9 +112,11 @@ class _Job:
             yield done
 
     def _begun(self, rows: list[int]) -> Optional[TextFieldTensors]:
-        some = [self.sentences[row] for row in rows]
+        sentences = [self.sentences[row] for row in rows]
         try:
-            return self.model.begin(self.indexed.tensors(rows), some, self.precision, self.teaches)
+            return self.model.begin(
+                self.indexed.tensors(rows), sentences, self.precision, self.teaches
+            )
         except torch.OutOfMemoryError:
             return None
 
@@ -123,8 +125,8 @@ class _Job:
     ) -> Sequence[Result]:
         predict = partial(self.model.predict, teaches=True) if self.teaches else self.model.predict
         try:
-            some = [self.sentences[row] for row in rows]
-            return predict(tokens or self.indexed.tensors(rows), some, self.precision)
+            sentences = [self.sentences[row] for row in rows]
+            return predict(tokens or self.indexed.tensors(rows), sentences, self.precision)
         except torch.OutOfMemoryError:
             pass  # the exception holds the failed batch's tensors, so the retry comes after it
         half = len(rows) // 2

@@ -69,7 +69,7 @@ class Pipeline:
         self.model, self.reader = model, reader
         self._precision = precision and check_choice("precision", precision, PRECISIONS)
         self._max_wordpieces, self._verbs_only = max_wordpieces, verbs_only
-        if not next(model.parameters()).is_cpu:
+        if model.device.type != "cpu":
             self.batch_size = _GPU_BATCH_SIZE
         self.conventions = model.conventions
         self.segmenter = Segmenter(model.language, model.conventions.split_hyphens)

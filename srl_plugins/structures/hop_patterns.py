@@ -44,8 +44,6 @@ def expected_hop_patterns(
     start[predicates.sentence, slots] = one_hot(predicates.position, words).to(heads.dtype)
 
     reach: dict[tuple[int, int], Tensor] = {}
-    budget = heads.new_ones(len(predicates), words)
-    masses = []
     for up, down in window_patterns(max_up, max_down):
         if down == 0:
             reach[up, 0] = reach[up - 1, 0] @ heads if up else start
@@ -53,6 +51,10 @@ def expected_hop_patterns(
             reach[up, 1] = reach[up - 1, 0] @ siblings
         else:
             reach[up, down] = reach[up, down - 1] @ heads.mT
-        masses.append(torch.minimum(reach[up, down][predicates.sentence, slots], budget))
+
+    budget = heads.new_ones(len(predicates), words)
+    masses = []
+    for reached in torch.stack(list(reach.values()))[:, predicates.sentence, slots].unbind():
+        masses.append(torch.minimum(reached, budget))
         budget = budget - masses[-1]
     return torch.stack([*masses, budget], dim=-1)

@@ -16,9 +16,7 @@ _ROTATED_TOGETHER = 32
 
 def row_scales(matrix: Tensor, largest: int = _INT8_MAX) -> Tensor:
     """(rows, dim) -> (rows, 1) divisors, which bring each row's greatest magnitude to `largest`."""
-    # `abs` would copy the matrix.
-    greatest = torch.maximum(matrix.amax(1, keepdim=True), matrix.amin(1, keepdim=True).neg_())
-    return greatest.clamp_(min=1e-12).div_(largest)
+    return matrix.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(largest)
 
 
 def quantize_rows(matrix: Tensor, largest: int = _INT8_MAX) -> tuple[Tensor, Tensor]:

@@ -57,5 +57,7 @@ def top_items(scores: Tensor, mask: Tensor, sizes: Tensor) -> tuple[Tensor, Tens
 def at_positions(states: Tensor, positions: Tensor) -> Tensor:
     """(batch, words, dim) and (batch, S) -> (batch, S, dim). Faster than `gather` on a CPU."""
     batch, words, _ = states.shape
+    if batch == 1:
+        return states.index_select(1, positions[0])
     rows = positions + words * torch.arange(batch, device=positions.device).unsqueeze(1)
     return states.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, positions.shape)

@@ -18,7 +18,7 @@ from srl_plugins.modules.embedders.adapters import Adapters
 from srl_plugins.modules.embedders.frozen_linear import FrozenLinear
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.embedders.wordpieces import WordpieceIndexer, as_batch
-from srl_plugins.modules.inference.precision import computing_in, int8_instructions
+from srl_plugins.modules.inference.precision import computing_in, cpu_multiplies_int8
 from tests.runs import Loaded, assert_same_predictions, config_of, train, weights
 
 SENTENCES = [Sentence(("Owls", "hunt", "mice", "."))]
@@ -78,7 +78,7 @@ def test_prediction_merges_the_adapters_into_a_copy(precision, tiny_bert):
     assert (merged - exact).norm() < 0.1 * (unadapted - exact).norm()
 
 
-@pytest.mark.skipif(not int8_instructions(), reason="this CPU has no int8 products")
+@pytest.mark.skipif(not cpu_multiplies_int8(), reason="this CPU has no int8 products")
 def test_8_bit_training_keeps_outputs_and_gradients_beside_a_huge_activation():
     torch.manual_seed(0)
     plain = torch.nn.Linear(128, 96).requires_grad_(False)

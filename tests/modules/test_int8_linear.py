@@ -1,13 +1,24 @@
 import pytest
 import torch
 
-from srl_plugins.modules.inference import int8_linear, precision
-from srl_plugins.modules.inference.int8_linear import Avx2Linear, Int8Linear
-from srl_plugins.modules.inference.precision import cpu_multiplies_int8
+from srl_plugins.modules.inference import precision
+from srl_plugins.modules.inference.int8_linear import (
+    FbgemmLinear,
+    Int8Linear,
+    OneDnnLinear,
+    VnniLinear,
+)
 
-needs_avx2 = pytest.mark.skipif(not cpu_multiplies_int8(), reason="needs an x86 CPU with AVX2")
+needs_avx2 = pytest.mark.skipif(not precision._cpu_has("avx2"), reason="needs a CPU with AVX2")
+needs_fbgemm = pytest.mark.skipif(not precision.kernel_works(FbgemmLinear), reason="needs FBGEMM")
 every_kind = pytest.mark.parametrize(
-    "kind", [Int8Linear, pytest.param(Avx2Linear, marks=needs_avx2)]
+    "kind",
+    [
+        Int8Linear,
+        VnniLinear,
+        pytest.param(FbgemmLinear, marks=needs_fbgemm),
+        pytest.param(OneDnnLinear, marks=needs_avx2),
+    ],
 )
 
 
@@ -26,22 +37,33 @@ def test_the_largest_products_do_not_saturate(kind):
     assert torch.allclose(kind(signs, torch.zeros(2))(signs), signs @ signs.T)
 
 
-def test_the_same_result_on_a_cpu_without_vnni(monkeypatch):
+@pytest.mark.parametrize(
+    "kinds",
+    [(VnniLinear, Int8Linear), pytest.param((FbgemmLinear, OneDnnLinear), marks=needs_fbgemm)],
+)
+def test_a_fallback_gives_the_same_result(kinds):
     torch.manual_seed(0)
-    weight, bias, rows = torch.randn(8, 1536), torch.randn(8), torch.randn(3, 1536)
-    results = []
-    for found in ("vnni", None):
-        monkeypatch.setattr(int8_linear, "int8_instructions", lambda found=found: found)
-        results.append(Int8Linear(weight, bias)(rows))
-    assert torch.equal(*results)
+    weight, bias, rows = torch.randn(8, 1536), torch.randn(8), torch.randn(300, 1536)
+    assert torch.equal(*(kind(weight, bias)(rows) for kind in kinds))
 
 
-@pytest.mark.parametrize("instructions", ["avx512_vnni", "avx2"])
-def test_a_torch_without_the_private_kernels_gets_a_warning(instructions, monkeypatch, caplog):
+@needs_avx2
+@pytest.mark.parametrize(
+    ("instructions", "missing", "expected"),
+    [
+        ("avx512_vnni", [], VnniLinear),
+        ("avx512_vnni", ["torch._int_mm"], Int8Linear),
+        ("avx2", ["torch.ops.quantized"], OneDnnLinear),
+        ("avx2", ["torch.ops.quantized", "torch.ops.onednn"], Int8Linear),
+    ],
+)
+def test_the_kernel_suits_the_cpu_and_torch(instructions, missing, expected, monkeypatch, caplog):
     monkeypatch.setattr(precision, "_cpu_has", lambda name: name == instructions)
-    monkeypatch.setattr(precision, "_kernel_works", precision._kernel_works.__wrapped__)
-    monkeypatch.delattr(torch, "_int_mm")
-    monkeypatch.setattr(torch.ops, "onednn", object())
-    assert precision.automatic_precision.__wrapped__(torch.device("cpu"), True) == "float32"
-    assert "lacks the int8 kernel" in caplog.text
-    assert Int8Linear(torch.eye(2), torch.zeros(2))(torch.eye(2)).tolist() == [[1, 0], [0, 1]]
+    monkeypatch.setattr(precision, "int8_kernel", precision.int8_kernel.__wrapped__)
+    for name in missing:
+        monkeypatch.setattr(name, object())
+    assert precision.int8_kernel() is expected
+    is_slow = expected is Int8Linear
+    assert ("lacks the int8 kernel" in caplog.text) == is_slow
+    chosen = precision.automatic_precision.__wrapped__(torch.device("cpu"), True)
+    assert chosen == ("float32" if is_slow else "int8")

@@ -3,9 +3,8 @@ import torch
 from transformers import AutoModel, BertConfig, RobertaConfig
 
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
-from srl_plugins.modules.inference import packed_bert
 from srl_plugins.modules.inference.packed_bert import PackedBert
-from srl_plugins.modules.inference.precision import computing_in
+from srl_plugins.modules.inference.precision import computing_in, int8_kernel
 
 CPU = torch.device("cpu")
 SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4, "vocab_size": 50}
@@ -19,7 +18,7 @@ def windows(lengths):
 @pytest.mark.parametrize("precision", ["bfloat16", "int8"])
 @pytest.mark.parametrize("family", [BertConfig, RobertaConfig])
 def test_it_computes_what_transformers_does(family, precision, monkeypatch):
-    monkeypatch.setattr(packed_bert, "_AVX2_PIECES_PER_THREAD", 64)  # several groups
+    monkeypatch.setattr(int8_kernel(), "rows_per_thread", 64)  # several groups
     torch.manual_seed(0)
     model = AutoModel.from_config(
         family(num_hidden_layers=3, initializer_range=0.2, **SIZES)

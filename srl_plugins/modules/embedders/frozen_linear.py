@@ -6,8 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from srl_plugins.modules.inference.int8_linear import Avx2Linear, Int8Linear
-from srl_plugins.modules.inference.precision import int8_instructions
+from srl_plugins.modules.inference.precision import cpu_multiplies_int8, int8_kernel
 from srl_plugins.structures.quantization import rotated
 
 Product = Callable[[Tensor], Tensor]
@@ -34,7 +33,7 @@ class FrozenLinear(nn.Linear):
 
     def forward(self, inputs: Tensor) -> Tensor:
         in_float32 = inputs.is_cpu and not torch.is_autocast_enabled("cpu")
-        if not (self.training and in_float32 and int8_instructions()):
+        if not (self.training and in_float32 and cpu_multiplies_int8()):
             return super().forward(inputs)
         return _Int8Product.apply(inputs, self)
 
@@ -42,8 +41,7 @@ class FrozenLinear(nn.Linear):
         """(rows, inputs) -> x W^T, or with `transposed`, (rows, outputs) -> g W."""
         if transposed not in self._products:
             weight = rotated(self.weight.T if transposed else self.weight)
-            kind = Avx2Linear if int8_instructions() == "avx2" else Int8Linear
-            self._products[transposed] = kind(weight, weight.new_zeros(len(weight)))
+            self._products[transposed] = int8_kernel()(weight, weight.new_zeros(len(weight)))
         return self._products[transposed](rotated(rows))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import nullcontext
+from threading import Lock
 from typing import Any, Optional
 
 import torch
@@ -21,6 +22,7 @@ from srl_plugins.structures.transfers import to_device, to_host
 from srl_plugins.text.word_shapes import SHAPES
 
 _DROPOUT_KEY = re.compile(r"(?<!classifier_)dropout(_prob|_rate)?$")
+_PACKING = Lock()
 
 
 @TokenEmbedder.register("srl_pretrained_encoder")
@@ -198,13 +200,10 @@ class PretrainedEncoder(TokenEmbedder):
         precision = current_precision()
         learns = self._fine_tune and (self.training or torch.is_grad_enabled())
         if self.has_int8 and ids.is_cpu and precision != "float32" and not learns:
-            if precision not in self._packed:
-                bert = merged_bert(self.transformer) if self._adapted else self.transformer
-                self._packed[precision] = PackedBert(bert, precision)
             pooled = owners > 0
             if self._pooling == "first":
                 pooled[:, 1:] &= owners.diff() != 0
-            return self._packed[precision](ids, attended, self._layers, inputs, pooled)
+            return self._packed_bert(precision)(ids, attended, self._layers, inputs, pooled)
         mixed = self._layers > 1
         options = {"attention_mask": attended, "output_hidden_states": mixed}
         options |= {"input_ids": ids} if inputs is None else {"inputs_embeds": inputs}
@@ -215,6 +214,14 @@ class PretrainedEncoder(TokenEmbedder):
         if mixed:
             return torch.cat(output.hidden_states[-self._layers :], dim=-1)
         return output.last_hidden_state
+
+    def _packed_bert(self, precision: str) -> PackedBert:
+        if precision not in self._packed:
+            with _PACKING:  # two threads would each make a copy of the weights
+                if precision not in self._packed:
+                    bert = merged_bert(self.transformer) if self._adapted else self.transformer
+                    self._packed[precision] = PackedBert(bert, precision)
+        return self._packed[precision]
 
 
 def _pooled(states: Tensor, owners: Tensor, words: int, pooling: str) -> Tensor:

@@ -19,6 +19,8 @@ from srl_plugins.structures.spans import Spans, beam_sizes, top_items
 from srl_plugins.structures.transfers import constant
 
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 8, 12, 16, 32)
+# So few spans are scored sooner at once than a width at a time.
+_FEW_SPANS = 1024
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ class SpanScorer(nn.Module, FromParams):
         """Every span up to the greatest width, and its s_a (batch, S) in float32."""
         width = mask.size(1) if self._any_width else self._max_width
         spans = Spans.up_to_width(width, mask)
-        if self.training or self.vectors.attention is not None:
+        is_small = mask.is_cpu and spans.mask.numel() <= _FEW_SPANS
+        if self.training or self.vectors.attention is not None or is_small:
             hidden = self.argument_input(states, spans, *self.vectors(states, spans))
             return spans, self.argument_top(hidden).squeeze(-1).float()
         rows = torch.arange(width, device=mask.device).clamp(max=self._max_width - 1)

@@ -1,57 +1,89 @@
 """Linear maps from (rows, inputs) to (rows, outputs) in 8-bit integers, for inference on a CPU.
 
-Each input row has its own scale, so its result does not depend on its batch.
+Each input row has its own scale, so its result does not depend on its batch. A class holds its
+weights in one byte each.
 """
 
-from collections.abc import Callable
+import warnings
 
 import torch
 from torch import Tensor
 
-from srl_plugins.modules.inference.precision import int8_instructions
 from srl_plugins.structures.quantization import quantize_rows, row_scales
 
 # AVX2 adds two products of an unsigned input and a weight in 16 bits: 2 * 255 * 64 still fits.
 _AVX2_LARGEST_WEIGHT = 64
 _UNSIGNED_ZERO = 128
+# Rounding down after adding a half rounds to the nearest. As tensors, they need no wrapping.
+_ZERO, _ZERO_AND_A_HALF = torch.tensor([_UNSIGNED_ZERO, _UNSIGNED_ZERO + 0.5], device="cpu")
 # oneDNN compiles and keeps a kernel for each number of rows that it meets.
 _ROW_MULTIPLE = 16
 
 
 class Int8Linear:
-    """Without VNNI, torch's int8 product is a slow loop, so the same integers go through floats."""
+    """For any CPU. Without VNNI torch's int8 product is a slow loop, so it goes through floats."""
+
+    # How many rows each thread should get at a time. More would leave the processor's cache.
+    rows_per_thread = 256
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        self._weight, self._scales = (part.T for part in quantize_rows(weight))
         self._bias = bias
-        self._multiply: Callable[[Tensor, Tensor], Tensor] = torch.mm
-        if int8_instructions() == "vnni":
-            self._multiply = torch._int_mm
-        else:
-            self._weight = self._weight.float()
+        self._pack(weight)
 
     def __call__(self, inputs: Tensor) -> Tensor:
-        values, scales = quantize_rows(inputs)
-        products = self._multiply(values.to(self._weight.dtype), self._weight)
-        products = products.float().mul_(self._scales)
+        scales = row_scales(inputs)
+        products = self._products(inputs, scales)
         return torch.addcmul(self._bias, products, scales, out=products)
 
+    def _pack(self, weight: Tensor) -> None:
+        self._weight, self._scales = (part.T for part in quantize_rows(weight))
 
-class Avx2Linear:
-    """oneDNN's product of unsigned 8-bit inputs and 7-bit weights."""
+    def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
+        """round(inputs / scales) times the weights, in float32."""
+        return ((inputs / scales).round_() @ self._weight.float()).mul_(self._scales)
 
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+
+class VnniLinear(Int8Linear):
+    """The same integers, multiplied by AVX-512 VNNI."""
+
+    def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
+        values = (inputs / scales).round_().to(torch.int8)
+        return torch._int_mm(values, self._weight).float().mul_(self._scales)
+
+
+class FbgemmLinear(Int8Linear):
+    """FBGEMM's AVX2 product of unsigned 8-bit inputs and 7-bit weights, which it arranges once."""
+
+    rows_per_thread = 512
+
+    def _pack(self, weight: Tensor) -> None:
+        values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        with warnings.catch_warnings(action="ignore"):  # torch has deprecated quantized tensors
+            scaled = torch._make_per_channel_quantized_tensor(values, scales.flatten(), zeros, 0)
+            self._weight = torch.ops.quantized.linear_prepack(scaled, None)
+        self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+
+    def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
+        values = torch.addcdiv(_ZERO_AND_A_HALF, inputs, scales).floor_().sub_(_ZERO)
+        return self._multiply(values, 1.0, _UNSIGNED_ZERO, self._weight)
+
+
+class OneDnnLinear(Int8Linear):
+    """The same for a torch without FBGEMM. It rearranges the weights on every call."""
+
+    rows_per_thread = 2048
+
+    def _pack(self, weight: Tensor) -> None:
         values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
         packed = torch.ops.onednn.qlinear_prepack(values, None)
-        self._weight = packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long)
-        self._bias = bias
+        self._packed = packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long)
 
-    def __call__(self, inputs: Tensor) -> Tensor:
-        scales, (rows, dim) = row_scales(inputs), inputs.shape
+    def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
+        rows, dim = inputs.shape
         values = torch.empty(rows + -rows % _ROW_MULTIPLE, dim, dtype=torch.uint8)
-        # The cast rounds down, so a half is added. Through 16 bits it is four times as fast.
-        values[:rows] = (inputs / scales).add_(_UNSIGNED_ZERO + 0.5).short()
-        products = torch.ops.onednn.qlinear_pointwise(
-            values, 1.0, _UNSIGNED_ZERO, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+        # Through 16 bits the cast is four times as fast.
+        values[:rows] = torch.addcdiv(_ZERO_AND_A_HALF, inputs, scales).short()
+        return torch.ops.onednn.qlinear_pointwise(
+            values, 1.0, _UNSIGNED_ZERO, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
         )[:rows]
-        return torch.addcmul(self._bias, products, scales, out=products)

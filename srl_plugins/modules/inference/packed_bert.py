@@ -8,20 +8,22 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
 
-from srl_plugins.modules.inference.int8_linear import Avx2Linear, Int8Linear
-from srl_plugins.modules.inference.precision import int8_instructions
+from srl_plugins.modules.inference.precision import int8_kernel
 from srl_plugins.structures.batching import group_under_budget
-from srl_plugins.structures.quantization import quantize_rows  # noqa: F401 (public here too)
 
 BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.
-_PIECES_PER_THREAD = 256
-# oneDNN's AVX2 product rearranges the weights on every call, which costs more than that.
-_AVX2_PIECES_PER_THREAD = 2048
+_BFLOAT16_PIECES_PER_THREAD = 256
 
 
 def is_bert(config: Any) -> bool:
     return config.model_type in BERT_FAMILY and not getattr(config, "is_decoder", False)
+
+
+def _norm(module: torch.nn.LayerNorm) -> Callable[[Tensor], Tensor]:
+    """The module's function, without the cost of a module's call."""
+    arguments = module.normalized_shape, module.weight, module.bias, module.eps
+    return lambda states: torch.layer_norm(states, *arguments)
 
 
 class PackedLayer:
@@ -29,10 +31,10 @@ class PackedLayer:
 
     def __init__(self, layer: Any, precision: str) -> None:
         def joined(*maps: torch.nn.Linear) -> Callable[[Tensor], Tensor]:
-            weight = torch.cat([own.weight.detach() for own in maps])
-            bias = torch.cat([own.bias.detach() for own in maps])
+            weight = torch.cat([part.weight.detach() for part in maps])
+            bias = torch.cat([part.bias.detach() for part in maps])
             if precision == "int8":
-                return (Avx2Linear if int8_instructions() == "avx2" else Int8Linear)(weight, bias)
+                return int8_kernel()(weight, bias)
             weight, bias = weight.bfloat16(), bias.bfloat16()
             return lambda inputs: linear(inputs, weight, bias)
 
@@ -40,10 +42,10 @@ class PackedLayer:
         self._heads = attention.num_attention_heads
         self._attention_input = joined(attention.query, attention.key, attention.value)
         self._attention_output = joined(layer.attention.output.dense)
-        self._attention_norm = layer.attention.output.LayerNorm
+        self._attention_norm = _norm(layer.attention.output.LayerNorm)
         self._widen, self._narrow = joined(layer.intermediate.dense), joined(layer.output.dense)
         self._activation = layer.intermediate.intermediate_act_fn
-        self._norm = layer.output.LayerNorm
+        self._norm = _norm(layer.output.LayerNorm)
 
     def __call__(
         self, states: Tensor, runs: list[tuple[int, int]], rows: Tensor | None = None
@@ -52,17 +54,22 @@ class PackedLayer:
 
         `runs` lists (count, length) for the windows, in order.
         """
-        sizes = [count * length for count, length in runs]
-        attended = torch.empty_like(states)
-        parts = zip(self._attention_input(states).split(sizes), attended.split(sizes), strict=True)
-        for shape, (inputs, outputs) in zip(runs, parts, strict=True):
-            query, key, value = inputs.view(*shape, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-            by_head = outputs.view(*shape, self._heads, -1).transpose(1, 2)
-            by_head.copy_(scaled_dot_product_attention(query, key, value))
+        inputs = self._attention_input(states)
+        if len(runs) == 1:
+            attended = self._attend(inputs, *runs)
+        else:
+            parts = inputs.split([count * length for count, length in runs])
+            attended = torch.cat(list(map(self._attend, parts, runs)))
         if rows is not None:
             attended, states = attended.index_select(0, rows), states.index_select(0, rows)
         states = self._attention_norm(self._attention_output(attended).add_(states))
         return self._norm(self._narrow(self._activation(self._widen(states))).add_(states))
+
+    def _attend(self, inputs: Tensor, run: tuple[int, int]) -> Tensor:
+        """(count * length, 3 * dim) -> (count * length, dim)."""
+        query, key, value = inputs.view(*run, 3, self._heads, -1).permute(2, 0, 3, 1, 4).unbind()
+        heads = scaled_dot_product_attention(query, key, value)
+        return heads.transpose(1, 2).reshape(inputs.size(0), -1)
 
 
 class PackedBert:
@@ -76,8 +83,9 @@ class PackedBert:
         self._embeddings = transformer.embeddings
         self._layers = [PackedLayer(layer, precision) for layer in transformer.encoder.layer]
         self._dtype = torch.float32 if precision == "int8" else torch.bfloat16
-        uses_avx2 = precision == "int8" and int8_instructions() == "avx2"
-        self._pieces_per_thread = _AVX2_PIECES_PER_THREAD if uses_avx2 else _PIECES_PER_THREAD
+        self._pieces_per_thread = (
+            int8_kernel().rows_per_thread if precision == "int8" else _BFLOAT16_PIECES_PER_THREAD
+        )
 
     @torch.no_grad()
     @torch.autocast("cpu", enabled=False)
@@ -113,7 +121,7 @@ class PackedBert:
                 outputs = [*outputs, layer(outputs[-1], runs)][-last_layers:]
             (rows,) = wanted[places].nonzero(as_tuple=True)
             earlier = [
-                own.index_select(0, rows) for own in outputs[len(outputs) + 1 - last_layers :]
+                kept.index_select(0, rows) for kept in outputs[len(outputs) + 1 - last_layers :]
             ]
             last = self._layers[-1](outputs[-1], runs, rows)
             padded.index_copy_(0, places[rows], torch.cat([*earlier, last], dim=1))

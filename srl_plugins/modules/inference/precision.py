@@ -1,7 +1,7 @@
 """Choosing how precisely to compute. A model's own weights always stay in float32."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
@@ -9,6 +9,12 @@ from functools import cache
 import torch
 
 from srl_plugins.modules.inference.gpu import on_gpu
+from srl_plugins.modules.inference.int8_linear import (
+    FbgemmLinear,
+    Int8Linear,
+    OneDnnLinear,
+    VnniLinear,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -28,43 +34,33 @@ def float_precision(device: torch.device) -> str:
     return "bfloat16" if fast else "float32"
 
 
-def int8_instructions() -> str | None:
-    """`vnni`, `avx2`, or nothing if int8 has to be emulated."""
-    if _cpu_has("avx512_vnni"):
-        return "vnni" if _kernel_works(_vnni_product) else None
-    has_avx2 = _cpu_has("avx2") and torch.backends.mkldnn.is_available()
-    return "avx2" if has_avx2 and _kernel_works(_avx2_product) else None
-
-
-def _vnni_product(ones: torch.Tensor) -> torch.Tensor:
-    return torch._int_mm(ones, ones)
-
-
-def _avx2_product(ones: torch.Tensor) -> torch.Tensor:
-    weight = torch.ops.onednn.qlinear_prepack(ones, None), ones[0].float(), ones[0].long() - 1
-    return torch.ops.onednn.qlinear_pointwise(
-        ones.byte(), 1.0, 0, *weight, None, 1.0, 0, torch.float32, "none", [], ""
-    )
-
-
 @cache
-def _kernel_works(product: Callable[[torch.Tensor], torch.Tensor]) -> bool:
+def int8_kernel() -> type[Int8Linear]:
+    """The fastest int8 product that this CPU and this torch have. `Int8Linear` only emulates."""
+    if not (_cpu_has("avx512_vnni") or _cpu_has("avx2")):
+        return Int8Linear
+    kernels = [VnniLinear] if _cpu_has("avx512_vnni") else [FbgemmLinear, OneDnnLinear]
+    if kernel := next(filter(kernel_works, kernels), None):
+        return kernel
+    logger.warning(
+        "torch %s lacks the int8 kernel that srl_plugins calls, so prediction is slower.",
+        torch.__version__,
+    )
+    return Int8Linear
+
+
+def kernel_works(kernel: type[Int8Linear]) -> bool:
     """The int8 kernels are private to torch, so a release may drop or change them."""
+    ones = torch.ones(_PROBE, _PROBE)
     try:
         with torch.autocast("cpu", enabled=False):
-            works = bool((product(torch.ones(_PROBE, _PROBE, dtype=torch.int8)) == _PROBE).all())
+            return torch.allclose(kernel(ones, ones[0])(ones), ones + _PROBE)
     except (AttributeError, RuntimeError, TypeError):
-        works = False
-    if not works:
-        logger.warning(
-            "torch %s lacks the int8 kernel that srl_plugins calls, so prediction is slower.",
-            torch.__version__,
-        )
-    return works
+        return False
 
 
 def cpu_multiplies_int8() -> bool:
-    return int8_instructions() is not None
+    return int8_kernel() is not Int8Linear
 
 
 @cache

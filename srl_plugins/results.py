@@ -171,18 +171,17 @@ class LabelledFrame(_Record):
         In "The union made an offer", PropBank gives the agent to *offer*. It would be lost with
         the noun's frame where only verbs are kept.
         """
-        arguments, negated = list(self.arguments), self.negated
+        arguments, negated, modal = list(self.arguments), self.negated, self.modal
         for noun in (frame for frame in self.sentence.frames if _is_light_verb(self, frame)):
             arguments += [a for a in noun.arguments if _fits(a, self.index, arguments)]
-            negated = negated or noun.negated
+            negated, modal = negated or noun.negated, modal or noun.modal
         if len(arguments) == len(self.arguments):
             return self
         arguments.sort(key=lambda argument: argument.start)
         words = self.sentence.words
         tags, description = tags_and_description(words, self.index, self.verb_pieces, arguments)
-        return replace(
-            self, arguments=tuple(arguments), tags=tags, description=description, negated=negated
-        )
+        merged = replace(self, arguments=tuple(arguments), tags=tags, description=description)
+        return replace(merged, negated=negated, modal=modal)
 
     def __str__(self) -> str:
         return self.description

@@ -53,5 +53,6 @@ def test_a_light_verb_keeps_its_agent_and_negation(predictor):
     _did, take = verbs_only.predict(WALK)["verbs"]
     assert roles(take) == {"ARG0": "She", "ARGM-NEG": "not", "ARGM-PRR": "walk"}
     assert take["negated"]
+    assert verbs_only.predict("She might take a walk.")["verbs"][0]["modal"] == "might"
     _did, row = Labeller(predictor)(WALK).to_rows(wide=True, verbs_only=True)
     assert (row["predicate"], row["ARG0"], row["negated"]) == ("take", "She", True)

@@ -5,9 +5,8 @@ import logging
 import math
 import posixpath
 import tempfile
-import uuid
 from collections.abc import Iterator
-from functools import partial
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -121,10 +120,8 @@ def label_files(job: BulkSettings, can_grow: bool = False) -> None:
     """On a cluster that `can_grow`, the pool of workers grows with it."""
     suffix = next(end for end, kind in FORMAT_OF_SUFFIX.items() if kind == (job.table or "jsonl"))
     has_folders = not job.destination.startswith(_OBJECT_STORES)
-    shards = partial(
-        Shards, _absolute(job.destination), file_format=suffix[1:], try_create_dir=has_folders
-    )
-    filesystem, destination = shards().filesystem, shards().path
+    shards = Shards(_absolute(job.destination), file_format=suffix[1:], try_create_dir=has_folders)
+    filesystem, destination = shards.filesystem, shards.path
     if filesystem.get_file_info(destination).type != FileType.NotFound:
         raise ConfigurationError(f"{job.destination} exists. Name a new folder for the shards.")
     archive = Path(cached_path(job.archive))
@@ -132,17 +129,14 @@ def label_files(job: BulkSettings, can_grow: bool = False) -> None:
         raise ConfigurationError(f"{job.archive} is a folder. Give its model.tar.gz.")
     predictor = Predictor.from_path(archive, **job.predictor_args)  # a worker's error is buried
     datasets, sources = _inputs(job)
-    table = None
     if job.table:
         if not isinstance(predictor, FramesPredictor):
             raise ConfigurationError("--table needs a model of srl_plugins.")
         predictor.pipeline.check_filters(job.rows)
-        table = job.table, row_columns(job.rows, predictor.pipeline.roles, sources)
+        shards.table = job.table, row_columns(job.rows, predictor.pipeline.roles, sources)
     pool, resources = _pool(job, can_grow)
     stored_archive = ray.put(archive.read_bytes())
     for dataset, size in datasets:
-        sink = shards(dataset_uuid=uuid.uuid4().hex)
-        sink.table = table
         dataset.repartition(target_num_rows_per_block=size).map_batches(
             Worker,
             fn_constructor_args=(stored_archive, job, _absolute(job.source)),
@@ -151,7 +145,7 @@ def label_files(job: BulkSettings, can_grow: bool = False) -> None:
             compute=pool,
             max_task_retries=_RETRIES,
             **resources,
-        ).write_datasink(sink)
+        ).write_datasink(copy(shards))
     if has_folders:  # for a job without input
         filesystem.create_dir(destination)
     filesystem.open_output_stream(posixpath.join(destination, "_SUCCESS")).close()

@@ -288,13 +288,14 @@ def test_every_compression_is_read_and_a_damaged_file_is_named(suffix, tmp_path)
     from srl_plugins.integrations._ray_files import Lines
 
     def rows():
-        source = object.__new__(Lines)  # its constructor would start Ray
-        with source._open_input_source(LocalFileSystem(), str(path)) as file:
-            return [row for table in source._read_stream(file, "a") for row in table.to_pylist()]
+        store = dict.fromkeys(["put", "get"], lambda value: value)
+        with mock.patch.multiple("ray", init=None, **store):  # without a cluster
+            (task,) = Lines([str(path)], filesystem=LocalFileSystem()).get_read_tasks(1)
+            return [row for table in task() for row in table.to_pylist()]
 
     with open_file(path := tmp_path / f"a.jsonl{suffix}", "wb") as file:
         file.write(b"\n{}\n")
-    assert rows() == [{"file": "a", "number": 2, "line": b"{}\n", "error": ""}]
+    assert rows() == [{"file": str(path), "number": 2, "line": b"{}\n", "error": ""}]
     path.write_bytes(path.read_bytes()[:-5])
     assert "damaged" in rows()[-1]["error"]
 

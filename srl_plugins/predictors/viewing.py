@@ -16,7 +16,7 @@ from srl_plugins.corpus.roles import long_role
 from srl_plugins.models.dependency import DistanceMixtureModel, MixtureModel
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.predictors.batches import input_batches
-from srl_plugins.predictors.inputs import load_line
+from srl_plugins.predictors.inputs import UnreadableLine, load_line
 from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.reports.shown_sentence import ShownSentence, as_shown, shown_sentences
 from srl_plugins.results import LabelledSentence
@@ -49,6 +49,8 @@ def stored_predictions(text: str, path: str) -> Iterator[ShownSentence]:
     """The sentences of `allennlp predict`'s output, with their scores, spacing and failures."""
     for number, line in enumerate(text.split("\n"), start=1):
         match load_line(line) if line.strip() else {"sentences": []}:
+            case UnreadableLine() as unread:
+                raise Block(path, number, (line,)).error(0, f"not JSON ({unread['cause']})")
             case {"error": error} as record:
                 yield _failed(error, f"Line {number}{_id_of(record)}")
             case {"sentences": list(parts)} as record:
@@ -77,6 +79,10 @@ def _stored_sentence(line: Block) -> ShownSentence:
         shown = as_shown(LabelledSentence.from_json(load_line(line.lines[0])))
     except (KeyError, TypeError):
         return as_shown(checked)
+    for frame in shown.frames or ():
+        scores = frame.score, frame.roleset_score or 0, *(a.score for a in frame.arguments)
+        if not all(isinstance(score, int | float) for score in scores):
+            raise line.error(0, f"a score of {shown.words[frame.predicate]!r} is not a number")
     scored = {frame.predicate: frame for frame in shown.frames or ()}
     frames = tuple(_scored(frame, scored[frame.predicate]) for frame in checked.frames or ())
     return replace(shown, frames=frames, source=checked.source)

@@ -194,3 +194,12 @@ def test_a_corrected_argument_is_shown_as_corrected(view, srl, tmp_path):
 def test_a_document_is_shown_without_its_markup(view, tmp_path):
     (tmp_path / "page.html").write_text("<script>run()</script><p>Owls <b>hunt</b> mice.</p>")
     assert view(tmp_path / "page.html") == f"Owls hunt mice.\n  {OWLS}.\n"
+
+
+@pytest.mark.parametrize("score", ["N/A", None, float("nan")])
+def test_a_damaged_score_is_refused_with_its_line(score, view, srl, tmp_path):
+    sound, damaged = (srl("Owls hunt mice. Birds sing.").to_json() for _ in range(2))
+    damaged["sentences"][0]["verbs"][0]["score"] = score
+    (tmp_path / "in").write_text(f"{json.dumps(sound)}\n{json.dumps(damaged)}")
+    with pytest.raises(ConfigurationError, match=r"line 2: .*not a (finite )?number"):
+        view(tmp_path / "in")

@@ -41,6 +41,7 @@ class Table:
     sheet: str | None = None
     error: str | None = None
     has_titles: bool = False
+    first_row: int = 1  # its number in a spreadsheet, which counts the header
 
     @classmethod
     def failed(cls, error: str, sheet: str | None = None) -> "Table":
@@ -83,7 +84,9 @@ def with_header(
         return dict(zip(header, record, strict=False))
 
     has_titles = any(isinstance(row, Unreadable) or filled(row) for row in start[:index])
-    return Table(header * any(header), lambda columns: map(cells, rest), sheet, None, has_titles)
+    return Table(
+        header * any(header), lambda columns: map(cells, rest), sheet, None, has_titles, index + 2
+    )
 
 
 def header_index(start: Sequence[Record], names: Collection[str]) -> int:

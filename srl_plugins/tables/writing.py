@@ -19,7 +19,9 @@ from srl_plugins.tables.rows import COLUMNS, Row
 logger = logging.getLogger(__name__)
 
 # A spreadsheet that expects another separator starts a cell after any of these, quoted or not.
-_FORMULA = re.compile(r"""(?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*+(?=[-=+@＝＋－＠])""")
+_CELL_START, _FORMULA_START = r"""(?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*+""", "(?=[-=+@＝＋－＠])"
+_FORMULA = re.compile(_CELL_START + _FORMULA_START)
+_MARKED_FORMULA = re.compile(f"({_CELL_START})'{_FORMULA_START}")
 _NEGATIVE_NUMBER = re.compile(r"-\d[\d.,]*(e[-+]?\d+)?%?", re.IGNORECASE)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EXCEL_ROWS, _EXCEL_CHARACTERS, _EXCEL_DIGITS = 1_048_575, 32_767, 15
@@ -70,6 +72,11 @@ def _delimited_cell(cell: Any, is_carried: bool) -> Any:
         return cell
     text = _as_text(cell)
     return text if is_carried and _NEGATIVE_NUMBER.fullmatch(text) else _not_a_formula(text)
+
+
+def without_formula_marks(cell: str) -> str:
+    """A cell of a CSV or TSV output as it was before apostrophes made it safe."""
+    return _MARKED_FORMULA.sub(r"\1", cell)
 
 
 @lru_cache(maxsize=256)  # most cells repeat those of the rows above

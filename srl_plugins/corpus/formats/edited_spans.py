@@ -36,7 +36,7 @@ def described_spans(description: Any, words: Sequence[str]) -> list[Argument] | 
 
 
 class SpanFinder:
-    """Takes a sentence's record. Its methods raise ValueError on an edit that has no one reading."""
+    """Takes a sentence's record. Its methods raise ValueError on an unclear edit."""
 
     def __init__(self, sentence: Mapping[str, Any]) -> None:
         self.words: list[str] = sentence["words"]

@@ -1,0 +1,1 @@
+"""Turning a model's output, as a person has corrected it, into training sentences."""

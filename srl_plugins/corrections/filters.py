@@ -1,0 +1,69 @@
+"""Telling rows that a filter left out of a table from rows that a person deleted."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from srl_plugins.corpus import CorpusError
+from srl_plugins.corrections.cells import as_score
+from srl_plugins.corrections.report import Report
+from srl_plugins.corrections.sentences import SentenceRows
+from srl_plugins.tables import RowMaker
+
+_FILTERS = {
+    "--verbs-only": {"verbs_only": True},
+    "--no-auxiliaries": {"auxiliaries": False},
+}
+# A kind of row was filtered out if at least so many are missing, and hardly any is there.
+_LEAST_MISSING, _MOST_PRESENT = 3, 0.05
+# Deleting the least sure rows is a likely edit, so it takes more of them to raise a doubt.
+_LEAST_UNSURE, _LEAST_FOR_EXCERPT = 8, 20
+_ON_PURPOSE = "If you deleted those rows as wrong, give --unfiltered."
+
+
+def with_inferred_filters(
+    maker: RowMaker, sentences: Sequence[SentenceRows], report: Report
+) -> RowMaker:
+    """Adds the filters that the table shows. Raises `CorpusError` where that would be a guess."""
+    frames = [(f, f.index in s.rows) for s in sentences for f in s.predicted.frames]
+    for flag, option in _FILTERS.items():
+        narrower = replace(maker, **option)  # type: ignore[arg-type]
+        dropped = [has_rows for f, has_rows in frames if maker.keeps(f) and not narrower.keeps(f)]
+        if _is_absent(dropped, _LEAST_MISSING):
+            maker = narrower
+            report.filters.append(flag)
+    _check_missing_arguments(maker, sentences)
+    return maker
+
+
+def _check_missing_arguments(maker: RowMaker, sentences: Sequence[SentenceRows]) -> None:
+    expected: list[tuple[float, bool]] = []  # each argument's score, and whether a row has it
+    scores = []
+    for sentence in sentences:
+        scores += [as_score(row["score"]) for rows in sentence.rows.values() for row in rows]
+        for frame in filter(maker.keeps, sentence.predicted.frames):
+            rows = sentence.rows.get(frame.index, ())
+            cells = {row[column] for row in rows for column in ("role", "text")}
+            expected += [
+                (argument.score, not cells.isdisjoint([argument.role, argument.clean_text]))
+                for argument in frame.whole_arguments
+                if argument.score >= maker.min_score
+            ]
+    lowest = min((score for score in scores if score is not None), default=0)
+    missing = sum(not has_row for _, has_row in expected)
+    unsure = [has_row for score, has_row in expected if score < lowest]
+    sure = [has_row for score, has_row in expected if score >= lowest]
+    if missing >= _LEAST_FOR_EXCERPT and sure.count(False) > len(sure) / 3:
+        raise CorpusError(
+            f"The table lacks {missing:,} of the {len(expected):,} arguments that the model finds "
+            "in its sentences, and a missing row teaches that there is no such argument. Keep all "
+            f"the rows of each sentence that you correct. {_ON_PURPOSE}"
+        )
+    if not maker.min_score and _is_absent(unsure, _LEAST_UNSURE):
+        raise CorpusError(
+            f"The table lacks the {unsure.count(False):,} arguments that score under {lowest:.2f}. "
+            f"If it was made with --min-score, give the same option here. {_ON_PURPOSE}"
+        )
+
+
+def _is_absent(has_rows: Sequence[bool], least: int) -> bool:
+    return len(has_rows) >= least and sum(has_rows) <= _MOST_PRESENT * len(has_rows)

@@ -1,6 +1,6 @@
 """Edits of the cells that are worked out from a frame, such as `negated`, and so change nothing."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -9,6 +9,7 @@ from srl_plugins.corpus.word_search import typing_key
 from srl_plugins.corrections.cells import as_text, as_truth, may_be_converted
 from srl_plugins.corrections.report import Note
 from srl_plugins.corrections.sheet import Row
+from srl_plugins.predictors.speakers import with_speakers
 from srl_plugins.results import LabelledArgument, LabelledSentence
 from srl_plugins.tables import RowMaker
 from srl_plugins.tables.rows import COLUMNS
@@ -27,11 +28,26 @@ _REMEDIES = {
 }
 
 
+def in_context(document: Sequence[LabelledSentence]) -> list[tuple[LabelledSentence, ...]]:
+    """Each sentence of a document, with the speakers that it gets from the others.
+
+    Those depend on the paragraphs, which are unknown, so it comes without breaks and with them.
+    """
+    extents = [(place, place) for place in range(len(document))]
+    versions = (with_speakers(document, gap * len(document), extents) for gap in " \n")
+    return list(zip(*versions, strict=True))
+
+
 def unused_edits(
-    rows: Mapping[int, list[Row]], predicted: LabelledSentence, corrected: LabelledSentence
+    rows: Mapping[int, list[Row]],
+    predicted: Sequence[LabelledSentence],
+    corrected: LabelledSentence,
+    maker: RowMaker,
 ) -> Iterator[Note]:
-    """The cells that agree neither with the model's frames nor with the corrected ones."""
-    before, after = (list(RowMaker().rows(sentence)) for sentence in (predicted, corrected))
+    """The cells that agree neither with any version of the model's frames nor with the new ones."""
+    maker = RowMaker(verbs_only=maker.verbs_only)
+    before = [row for version in predicted for row in maker.rows(version)]
+    after = list(maker.rows(corrected))
     for position, edited_rows in rows.items():
         original = [row for row in before if row["predicate_index"] == position]
         known = original + [row for row in after if row["predicate_index"] == position]

@@ -12,6 +12,7 @@ from srl_plugins.tables import RowMaker
 _FILTERS = {
     "--verbs-only": {"verbs_only": True},
     "--no-auxiliaries": {"auxiliaries": False},
+    "--factual-only": {"factual_only": True},
 }
 # A kind of row was filtered out if at least so many are missing, and hardly any is there.
 _LEAST_MISSING, _MOST_PRESENT = 3, 0.05
@@ -25,10 +26,14 @@ def with_inferred_filters(
 ) -> RowMaker:
     """Adds the filters that the table shows. Raises `CorpusError` where that would be a guess."""
     frames = [(f, f.index in s.rows) for s in sentences for f in s.predicted.frames]
+    is_judged = any(rows.predicted.factuality_judged for rows in sentences)
     for flag, option in _FILTERS.items():
+        if "factual_only" in option and not is_judged:
+            continue
         narrower = replace(maker, **option)  # type: ignore[arg-type]
         dropped = [has_rows for f, has_rows in frames if maker.keeps(f) and not narrower.keeps(f)]
-        if _is_absent(dropped, _LEAST_MISSING):
+        is_shown = "verbs_only" in option and any(rows.has_noun_roles for rows in sentences)
+        if _is_absent(dropped, 1 if is_shown else _LEAST_MISSING):
             maker = narrower
             report.filters.append(flag)
     _check_missing_arguments(maker, sentences)

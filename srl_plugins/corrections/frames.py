@@ -107,7 +107,7 @@ class FrameCorrector:
 
     def _factual_score(self) -> float | None:
         """1 or 0 if a row reverses the model's judgement, or gives one where it had none."""
-        judged = getattr(self._predicted, "factual", None)
+        judged = self._predicted.factual if self._predicted else None
         for row in self._rows:
             if (factual := as_truth(row["factual"])) is not None and factual != judged:
                 self._note(row, "happened" if factual else "did not happen")

@@ -23,6 +23,7 @@ from srl_plugins.results import LabelledFrame
 
 Record = dict[str, Any]
 
+_QUOTATION_MARKS = frozenset("\"'“”‘’«»„") | {"``", "''"}
 _LIKE_PROPBANK = re.compile(r"(?i)ARG|AGR")
 _ANCORA = re.compile(r"arg\w-")
 
@@ -67,6 +68,7 @@ def checked_sentences(
     inputs = ({"tokens": sentence.words} for sentence in sentences)
     batches = input_batches(inputs, pipeline.batch_size)
     results = (result for batch in batches for result in pipeline.run(batch, warn=False))
+    with_quotations = {_place(s) for s in sentences if not _QUOTATION_MARKS.isdisjoint(s.words)}
     checked = []
     for sentence, record, result in zip(sentences, records, results, strict=True):
         place, frames = _place(sentence), []
@@ -77,7 +79,8 @@ def checked_sentences(
             with report.refusing(place):
                 frames.append(_with_labels_checked(frame, sentence.words, before, labels))
                 if before and _is_unedited(frame, before):
-                    report.unused += (Note(place, text) for text in _unused_edits(verb, before))
+                    notes = _unused_edits(verb, before, place in with_quotations)
+                    report.unused += (Note(place, text) for text in notes)
         sentence = _with_factuality(replace(sentence, frames=tuple(frames)), verbs)
         is_same = len(frames) == len(predicted) and all(
             _is_unedited(frame, predicted.get(frame.predicate)) for frame in frames
@@ -126,7 +129,8 @@ def _with_labels_checked(
     return frame
 
 
-def _unused_edits(verb: Record, before: LabelledFrame) -> Iterator[str]:
+def _unused_edits(verb: Record, before: LabelledFrame, is_in_text: bool) -> Iterator[str]:
+    """In a text with quotations, a speaker may come from another sentence."""
     by_span = {(argument.start, argument.end): argument for argument in before.arguments}
     pairs: list[tuple[Record, Any]] = [(verb, before)]
     pairs += [(a, by_span.get((a.get("start"), a.get("end")))) for a in verb.get("arguments") or ()]
@@ -135,7 +139,9 @@ def _unused_edits(verb: Record, before: LabelledFrame) -> Iterator[str]:
             original, "role", ""
         ):
             for key in filter(record.__contains__, DERIVED):
-                if not agrees(as_text(record[key]), value := getattr(original, key, None)):
+                value = getattr(original, key, None)
+                is_carried = key == "said_by" and value is None and is_in_text
+                if not (is_carried or agrees(as_text(record[key]), value)):
                     yield f"The frame of {before.verb!r}: {not_learnt(key, record[key], value)}"
 
 
@@ -146,9 +152,7 @@ def _with_factuality(sentence: Sentence, verbs: dict[Any, Record]) -> Sentence:
         verb = verbs.get(frame.predicate, {})
         factual, score = verb.get("factual"), verb.get("factual_score")
         score = score if isinstance(score, int | float) and 0 <= score <= 1 else None
-        if isinstance(factual, bool) and (
-            score is None or (score != 0.5 and factual != (score > 0.5))
-        ):
+        if isinstance(factual, bool) and (score is None or factual != (score >= 0.5)):
             score, is_edited = float(factual), True
         frames.append(replace(frame, factual_score=score))
     return replace(sentence, frames=tuple(frames), rated=True) if is_edited else sentence

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.corpus.formats import predictions
+from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.corpus.word_search import typing_key
 from srl_plugins.corrections.cells import as_count
@@ -22,6 +23,10 @@ _UNREAD_OFFSETS = (
     "Its offsets are wider than its text, as they are where layout was mended, so the text is "
     "used. To change an argument's words, edit its text."
 )
+_LIGHT_VERB = (
+    "Its predicate is a light verb, whose rows show the arguments of its noun. Correct those in a "
+    "table that is made without --verbs-only."
+)
 
 
 class SentenceRows:
@@ -36,9 +41,9 @@ class SentenceRows:
         self, sheet: SheetSentence, passage: Passage, predicted: LabelledSentence, report: Report
     ) -> None:
         self.id, self.passage, self.predicted, self._report = sheet.id, passage, predicted, report
-        self.place = sheet.rows[0].place
+        self.place, self.index = sheet.rows[0].place, sheet.index
         self._frames = {frame.index: frame for frame in predicted.frames}
-        wholes = {index: frame.whole_arguments for index, frame in self._frames.items()}
+        wholes = {i: frame.with_noun_roles().whole_arguments for i, frame in self._frames.items()}
         self._placer = Placer(
             sheet.text,
             passage.spans,
@@ -60,10 +65,15 @@ class SentenceRows:
     def shows_mending(self) -> bool:
         return any(map(self._placer.shows_mending, self._claims))
 
+    @property
+    def has_noun_roles(self) -> bool:
+        """Whether a light verb's rows have its noun's arguments, as under `--verbs-only`."""
+        return any(claims and all(claims) for claims in map(self._noun_claims, self.rows))
+
     def corrected(self, labels: Labels, maker: RowMaker, is_mended: bool) -> Sentence:
         """`maker` has the table's filters. What they left out stays as the model has it."""
         placed: dict[int, list[Placed]] = defaultdict(list)
-        for claim in self._claims:
+        for claim in self._without_noun_roles(maker) if maker.verbs_only else self._claims:
             with self._report.refusing(claim.row.place):
                 role = labels.role(claim.row["role"])
                 pieces, has_unread_offsets = self._placer.place(claim, is_mended)
@@ -82,6 +92,31 @@ class SentenceRows:
         frames.sort(key=lambda frame: frame.predicate)
         source = Source(predictions.NAME, self.place.source, self.place.number)
         return Sentence(words, tuple(frames), labelled=True, source=source)
+
+    def _noun_claims(self, position: int, min_score: float = 0) -> list[Claim | None]:
+        """For each argument that a light verb takes from its noun, the row that still has it."""
+        frame = self._frames.get(position)
+        if not frame or any(
+            row["roleset"] not in ("", frame.roleset) for row in self.rows[position]
+        ):
+            return []
+        claims = {
+            claim.unedited[0]: claim
+            for claim in self._claims
+            if claim.predicate == position
+            and claim.unedited
+            and claim.unedited[0].role == long_role(claim.row["role"])
+        }
+        taken = set(frame.with_noun_roles().whole_arguments).difference(frame.whole_arguments)
+        return [claims.get(argument) for argument in taken if argument.score >= min_score]
+
+    def _without_noun_roles(self, maker: RowMaker) -> list[Claim]:
+        of_nouns = []
+        for position, rows in self.rows.items():
+            of_nouns += (claims := self._noun_claims(position, maker.min_score))
+            if not all(claims):
+                self._report.refusals.append(Note(rows[0].place, _LIGHT_VERB))
+        return [claim for claim in self._claims if claim not in of_nouns]
 
     def _filtered_out(self, maker: RowMaker) -> Iterator[Frame]:
         """The model's frames that never had rows. The others without rows were deleted."""

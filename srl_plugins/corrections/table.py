@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 from allennlp.common import Tqdm
-from more_itertools import chunked
+from more_itertools import chunked, map_reduce
 
 from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corrections.derived import unused_edits
+from srl_plugins.corrections.derived import in_context, unused_edits
 from srl_plugins.corrections.filters import with_inferred_filters
 from srl_plugins.corrections.labels import Labels
 from srl_plugins.corrections.report import EditError, Report
@@ -16,6 +17,7 @@ from srl_plugins.corrections.sentences import SentenceRows
 from srl_plugins.corrections.sheet import SheetSentence, read_sheets
 from srl_plugins.predictors.inputs import InputError, Passage
 from srl_plugins.predictors.pipeline import Pipeline
+from srl_plugins.results import LabelledSentence
 from srl_plugins.tables import RowMaker
 
 
@@ -42,14 +44,18 @@ def corrected_sentences(
         raise CorpusError(f"{paths[0]} has no rows.")
     if infer_filters:
         maker = with_inferred_filters(maker, matched, report)
+    documents = map_reduce(sorted(matched, key=lambda rows: rows.index.zfill(9)), attrgetter("id"))
     mended = {rows.id for rows in matched if rows.shows_mending}
+    versions: dict[SentenceRows, Sequence[LabelledSentence]] = {}
+    for document in documents.values():
+        versions |= zip(document, in_context([rows.predicted for rows in document]), strict=True)
     sentences = []
     for rows in matched:
         edits = len(report.edits)
         sentence = rows.corrected(labels, maker, rows.id in mended)
         frames = sentence.labelled_frames
         relabelled = pipeline.builder.sentence(rows.passage, frames)
-        report.unused += unused_edits(rows.rows, rows.predicted, relabelled)
+        report.unused += unused_edits(rows.rows, versions[rows], relabelled, maker)
         if any(frame.factual_score is not None for frame in frames):
             sentence = _rated(sentence, rows)
         sentences.append((sentence, len(report.edits) > edits))
@@ -84,7 +90,7 @@ def _passage(text: str, pipeline: Pipeline) -> Passage:
 
 def _rated(sentence: Sentence, rows: SentenceRows) -> Sentence:
     """In a rated sentence, a frame without a score cannot be judged. So the model's scores stay."""
-    scores = {f.index: getattr(f, "factual_score", None) for f in rows.predicted.frames}
+    scores = {f.index: f.factual_score for f in rows.predicted.frames}
     frames = (
         replace(frame, factual_score=scores.get(frame.predicate))
         if frame.factual_score is None

@@ -92,6 +92,11 @@ def test_a_key_that_is_worked_out_is_named_and_not_used(edited, convert):
     assert [note["line"] for note in convert.result["unused_edits"]] == [2, 2]
 
 
+def test_factual_is_honoured(edited, convert):
+    _, sentence = convert(edited(frame={"factual": False}))
+    assert sentence.rated and sentence.frames[0].factual_score == 0
+
+
 def test_an_edited_description_is_not_passed_over_in_silence(edited, caplog):
     path = edited(frame={"description": "The baker [V: sold] warm bread to a sailor ."})
     _, sentence = read_corpus(path)

@@ -16,6 +16,7 @@ SALE = "Owls hunt mice. The baker sold warm bread to a sailor on Monday."
 SOLD = {"ARG0": "The baker", "ARG1": "warm bread", "ARG2": "to a sailor", "ARGM-TMP": "on Monday"}
 AWKWARD = [
     SALE,
+    'She said, "We sold it. They paid. I left."',
     "The mayor, who had called the meeting off, thanked the man that he met.",
     "Prices, she said, will fall. - Ann paid +5 euros for it; -3 said “no”… and left.",
     "The coun-\r\ncil  approved the\r\n    ﬁnal plan of the\r\n    \ufb01rm &amp; its owner.",
@@ -239,6 +240,22 @@ def test_what_a_filter_left_out_is_no_deletion(srl, convert, tmp_path):
     assert [sentence.frames for sentence in convert(path)] == predicted(srl, *NOUNS)
     assert convert.result["filters"][:2] == ["--verbs-only", "--no-auxiliaries"]
     assert [len(sentence.frames) for sentence in convert(path, "--unfiltered")] == [1, 1, 1]
+
+
+def test_a_light_verbs_rows_are_its_nouns_under_verbs_only(srl, convert, tmp_path):
+    rows = rows_of(srl, text := "The union made an offer to the firm.", verbs_only=True)
+    assert [s.frames for s in convert(save(tmp_path / "a.csv", rows))] == predicted(srl, text)
+    row_of(rows, "ARG0", "made")["text"] = "union"
+    with pytest.raises(ConfigurationError, match="row 2: Its predicate is a light verb"):
+        convert(save(tmp_path / "a.csv", rows), "--verbs-only")
+
+
+def test_factual_is_learnt_so_it_needs_a_format_that_holds_it(sale, convert, tmp_path):
+    row_of(sale, "ARG1")["factual"] = False
+    unedited, sentence = convert(path := save(tmp_path / "a.csv", sale))
+    assert (unedited.rated, sentence.rated, sentence.frames[0].factual_score) == (False, True, 0)
+    with pytest.raises(ConfigurationError, match="cannot hold the edits of 'factual'"):
+        convert(path, output="a.conll05")
 
 
 def test_min_score_and_an_excerpt_are_not_guessed(srl, convert, tmp_path):

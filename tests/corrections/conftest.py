@@ -15,7 +15,10 @@ _load = cache(srl_plugins.load)
 def srl(monkeypatch):
     """The ready model, which the commands of these tests then share."""
     labeller, from_path = _load(cuda_device=-1), Labeller.from_path
-    shared = lambda name, *rest: labeller if name == "srl://en" else from_path(name, *rest)  # noqa: E731
+
+    def shared(name, *rest, **options):
+        return labeller if name == "srl://en" else from_path(name, *rest, **options)
+
     monkeypatch.setattr(Labeller, "from_path", shared)
     return labeller
 

@@ -75,6 +75,11 @@ def test_justified_lines_that_are_stretched_wide():
     assert extracted(full + stretched).text.endswith("column three words which stand")
 
 
+def test_a_wrapped_address_stays_one_word():
+    lines = ["It is at https://example.org/the-", "2018/report, as we all know."]
+    assert extracted(column(" ".join(lines), width=34)).text == "".join(lines)
+
+
 def test_a_scan_is_named_and_costs_no_other_page():
     with pytest.raises(DocumentError, match=r"scan.*OCR"):
         extracted(SCAN)

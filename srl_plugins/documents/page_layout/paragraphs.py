@@ -29,7 +29,8 @@ _CAPTION = re.compile(
     r"(figure|fig\.|table|exhibit|chart)\s*[\dA-Z][\d.]*\s*[:.|—–]\s", re.IGNORECASE
 )
 _LEADERS = re.compile(r"(?: ?[._\-–=]){5,}")
-_NO_SPACE_AFTER = re.compile(r"(\S[–—]|[\u3000-\u9fff\uff00-\uffef]|(://|www\.)(\S*/)?|\u00ad)$")
+_NO_SPACE_AFTER = re.compile(r"(\S[–—]|[\u3000-\u9fff\uff00-\uffef]|\u00ad)$")
+_INSIDE_ADDRESS = re.compile(r"((://|www\.)(\S*[/-])?|%20\S*-|\w@)$")
 # How many paragraphs and pages may stand between the two parts of a sentence.
 _MOST_SKIPPED, _MOST_PAGES = 200, 3
 
@@ -210,6 +211,8 @@ def _write(paragraph: _Paragraph, text: TextBuilder) -> None:
         for cell in cells:
             text.end_paragraph()
             text.add(cell, placed.page)
+        if _INSIDE_ADDRESS.search(line[-100:]):
+            continue
         if line.endswith(("-", "\u2010")):
             text.end_line()  # the splitter tells a broken word from a compound
         elif not _NO_SPACE_AFTER.search(line[-100:]):

@@ -151,7 +151,7 @@ def label_files(job: BulkSettings, can_grow: bool = False) -> None:
     filesystem.open_output_stream(posixpath.join(destination, "_SUCCESS")).close()
 
 
-def _inputs(job: BulkSettings) -> tuple[list[tuple[ray.data.Dataset, int]], set[str | None]]:
+def _inputs(job: BulkSettings) -> tuple[list[tuple[ray.data.Dataset, int]], list[str]]:
     """Each kind of input with the size of its shards, and the source columns that they need."""
     filesystem, source = FileSystem.from_uri(_absolute(job.source))
     if not (files := input_files(filesystem, source)):
@@ -177,7 +177,8 @@ def _inputs(job: BulkSettings) -> tuple[list[tuple[ray.data.Dataset, int]], set[
         rows = ParquetRows(tables, INPUT_KEYS, filesystem=filesystem)
         datasets.append((ray.data.read_datasource(rows), job.shard_size))
     has_several = bool(lines or tables) and len(lines + tables + documents) > 1
-    return datasets, {*map(PLACE_COLUMNS.get, kinds), "file" if has_several else None}
+    places = [column for format, column in PLACE_COLUMNS.items() if format in kinds]
+    return datasets, places + ["file"] * has_several
 
 
 def files_by_format(files: list[str], job: BulkSettings) -> dict[str, list[str]]:

@@ -12,6 +12,8 @@ from srl_plugins.text.word_shapes import UNSPACED
 
 # Lines are joined unless the log-odds of a break are above this: a cut loses more than a join.
 _LEAST_LOG_ODDS = 0.8
+# A heading seldom happens to fill a line among others that have no room for one more word.
+_LEAST_WHEN_FILLED = 4.0
 # In text without stops, nothing else would tell one post from the next.
 _LEAST_FOR_POSTS = -0.4
 # Below these log-odds, a sentence runs on even over blank lines. Text without capitals needs more.
@@ -47,20 +49,30 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
         elif _is_headline(index, lines):
             is_break = True
         else:
-            is_prose = any("." in lines[other].text for other in nearby)
-            least = (
-                _LEAST_LOG_ODDS if is_prose and not evidence.is_uncased(index) else _LEAST_FOR_POSTS
-            )
-            is_break = evidence.log_odds(index) > least
+            is_break = evidence.log_odds(index) > _least_log_odds(index, lines, evidence)
         if is_break:
             yield following.start
+
+
+def _least_log_odds(index: int, lines: Sequence[Line], evidence: LineEvidence) -> float:
+    nearby = evidence.block_around(index)
+    if evidence.is_uncased(index) or not any("." in lines[other].text for other in nearby):
+        return _LEAST_FOR_POSTS
+    width = max(_LEAST_WIDTH, *(lines[other].width for other in nearby))
+    full = [other for other in nearby[:-1] if _with_next_word(*lines[other : other + 2]) > width]
+    is_filled = index in full and len(full) >= max(_LEAST_FULL_LINES, len(nearby) - 2)
+    return _LEAST_WHEN_FILLED if is_filled else _LEAST_LOG_ODDS
+
+
+def _with_next_word(line: Line, following: Line) -> int:
+    return line.width + 1 + len(following.text.split(maxsplit=1)[0])
 
 
 def _reach(line: Line, following: Line) -> int:
     """The line's width with the next word, or 0 unless that word is in lower case."""
     if not following.text[0].islower() or BULLET.match(following.text):
         return 0
-    return line.width + 1 + len(following.text.split(maxsplit=1)[0])
+    return _with_next_word(line, following)
 
 
 def _splits_word(line: Line, following: Line) -> bool:

@@ -81,6 +81,8 @@ def test_words_hold_all_of_the_text_but_its_spaces(raw):
         "The firm said that it had now hired\nJo Li to lead the mills and docks that it owns.",
         "Under Art. V it pays. | See Fig. A for Case No. CV-123. | No. | I left.",
         "P.S. It is worth a visit. | www.example.org has a map.",
+        "1. Book the hall for the party |\n2. Send the cards to the guests |\n"
+        "3. Order the cake from the shop |\n4. Ask the band to come at nine",
         "Final score: 3. | The fans went home.",
         "工人修好了水管。|老师来了！",
     ],

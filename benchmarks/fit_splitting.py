@@ -10,11 +10,11 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from more_itertools import chunked, split_after
@@ -154,7 +154,14 @@ def _units(material: Material, random: Random) -> list[str]:
         text = text.rstrip(". ") or text
         return (text.lower() if lower else text) + random.choice(_POST_ENDS)
 
-    kinds = {"prose": 4, "sentence": 5, "web": 5, "page": 3, "heading": 3, "list": 2}
+    kinds: dict[str, float] = {
+        "prose": 4,
+        "sentence": 5,
+        "web": 5,
+        "page": 3,
+        "heading": 3,
+        "list": 2,
+    }
     kinds |= {"posts": 3, "transcript": 0.7, "cased": 0.4}
     match random.choices(list(kinds), list(kinds.values()))[0]:
         case "prose":
@@ -175,7 +182,7 @@ def _units(material: Material, random: Random) -> list[str]:
             rule = [random.choice("=-") * random.randint(3, 30)] * (random.random() < 0.1)
             return [body(), heading(), *rule, body()][random.randrange(2) :]
         case "list":
-            bullet, case = random.choice(_BULLETS), random.choice([str, str, str.lower])
+            bullet, uncased = random.choice(_BULLETS), random.choice([False, False, True])
             sources = [material.phrases, material.headings, material.short, material.paragraphs]
             (source,) = random.choices(sources, [3, 3, 3, 1])
             items = [
@@ -184,7 +191,8 @@ def _units(material: Material, random: Random) -> list[str]:
             if source is material.paragraphs:
                 items = [" ".join(item.split()[:50]) + random.choice(".;") for item in items]
             lead = [fragment() + random.choice([":", ":", ""])][: random.randrange(2)]
-            items = [bullet.format(n) + case(item) for n, item in enumerate(items, start=1)]
+            items = [item.lower() for item in items] if uncased else items
+            items = [bullet.format(n) + item for n, item in enumerate(items, start=1)]
             return lead + items + [body()][: random.randrange(2)]
         case "posts":
             lower = random.choice([0, 0.5, 1, 1])
@@ -193,7 +201,8 @@ def _units(material: Material, random: Random) -> list[str]:
         case "transcript":
             return [typesetting.as_transcript(" ".join(run(material.sentences, 8))) or "yes"]
         case _:
-            return [random.choice([str.upper, str.lower])(body())]
+            recase = random.choice([str.upper, str.lower])
+            return [recase(body())]
 
 
 def _wrapped(units: list[str], random: Random) -> Iterator[str]:
@@ -290,7 +299,8 @@ def _clause_starts(sentence: list[str]) -> Iterator[tuple[str, bool | None]]:
 def fit(cases: Iterable[Case], strength: float, balanced: bool = False) -> Weights:
     """Logistic regression. Rare features and small weights are dropped, to keep the file small."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    columns, ends, answers, importances = [], [0], [], []
+    columns: list[int] = []
+    ends, answers, importances = [0], [], []
     for features, answer, importance in cases:
         columns += map(numbers.__getitem__, features)
         ends.append(len(columns))
@@ -327,7 +337,8 @@ def main() -> None:
     for name in args.only or parts:
         cases, strength, balanced = parts[name]
         weights = fit(cases(material, model.tags, Random(0)), strength, balanced)
-        model = replace(model, **{name: weights})
+        fields: dict[str, Any] = vars(model) | {name: weights}
+        model = Classifiers(**fields)
         # Each part's features use the weights that were fitted before it.
         packed = json.dumps(asdict(model), separators=(",", ":"), sort_keys=True).encode()
         (WEIGHTS_FOLDER / "en.json.gz").write_bytes(gzip.compress(packed, mtime=0))

@@ -26,7 +26,7 @@ def model_words(text: str) -> list[list[str]]:
 
 
 def sample_paragraphs(data: Path, split: str, per_genre: int = _PER_GENRE) -> list[str]:
-    by_genre = defaultdict(list)
+    by_genre: dict[str, list[str]] = defaultdict(list)
     for genre, source, text in prose.documents(data, split):
         by_genre[genre] += prose.paragraphs(text, source)
     samples = (Random(0).sample(found, min(per_genre, len(found))) for found in by_genre.values())

@@ -9,8 +9,19 @@ from pathlib import Path
 
 from more_itertools import split_before
 
-GENRES = ("biomedical", "fiction", "government", "instructions", "legal", "news", "non-fiction")
-GENRES += ("science", "speech", "travel", "web")
+GENRES = (
+    "biomedical",
+    "fiction",
+    "government",
+    "instructions",
+    "legal",
+    "news",
+    "non-fiction",
+    "science",
+    "speech",
+    "travel",
+    "web",
+)
 # Sources that are not wrapped, so that each of their lines is a heading, an item or a paragraph.
 UNWRAPPED = ("based.cooking", "site-policy", "standardebooks", "onestop")
 TREEBANKS = {"EWT": "treebank-ud-ewt/en_ewt-ud", "GUM": "treebank-ud-gum/en_gum-ud"}

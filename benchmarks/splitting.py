@@ -8,14 +8,13 @@ from itertools import accumulate
 
 from more_itertools import split_after
 
+from benchmarks.prose import PUNCTUATED
 from benchmarks.setting import Setting
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.formats import conllu
 from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.reports.rendering import Table
 from srl_plugins.text.segmentation import Segmenter
-
-_PUNCTUATED = re.compile(r"""[.!?…]["'”’)\]]*(\s?\[[^\]]*\])*$""")
 
 
 def errors(setting: Setting) -> Iterator[Table]:
@@ -40,7 +39,7 @@ def by_genre(sentences: Iterable[Sentence]) -> dict[str, list[str]]:
 
 def paragraphs(texts: Iterable[str]) -> Iterator[list[str]]:
     """The treebanks mark none, so one ends after each heading or other unpunctuated sentence."""
-    return split_after(texts, lambda text: not _PUNCTUATED.search(text))
+    return split_after(texts, lambda text: not PUNCTUATED.search(text))
 
 
 def count_breaks(paragraph: list[str], segmenter: Segmenter) -> tuple[int, int, int]:

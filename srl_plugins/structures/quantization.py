@@ -11,12 +11,17 @@ _INT8_MAX = 127
 _SCALES = ":scales"
 # Smaller tensors, such as biases and norms, take little room and are the most sensitive.
 _LEAST_SIZE = 4096
+_CHEAP_TO_COPY = 1 << 16
 _ROTATED_TOGETHER = 32
 
 
 def row_scales(matrix: Tensor, largest: int = _INT8_MAX) -> Tensor:
     """(rows, dim) -> (rows, 1) divisors, which bring each row's greatest magnitude to `largest`."""
-    return matrix.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(largest)
+    if matrix.numel() <= _CHEAP_TO_COPY:
+        greatest = matrix.abs().amax(1, keepdim=True)
+    else:
+        greatest = torch.maximum(matrix.amax(1, keepdim=True), matrix.amin(1, keepdim=True).neg_())
+    return greatest.clamp_min_(1e-12).div_(largest)
 
 
 def quantize_rows(matrix: Tensor, largest: int = _INT8_MAX) -> tuple[Tensor, Tensor]:

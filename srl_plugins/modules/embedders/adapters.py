@@ -1,9 +1,6 @@
 """Low-rank adapters (Hu et al. 2022) over a frozen encoder, through peft."""
 
-from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any, Optional
 
 from allennlp.common import FromParams
@@ -60,18 +57,12 @@ def is_adapter_weight(name: str) -> bool:
     return ".lora_" in name
 
 
-def merged_bert(transformer: Any) -> Any:
-    """A BERT for `PackedBert` to read, with merged copies of its layers, made one at a time."""
-
-    def layers() -> Iterator[nn.Module]:
-        for layer in map(deepcopy, transformer.encoder.layer):
-            for name, adapted in _adapted_maps(layer).items():
-                adapted.merge()
-                layer.set_submodule(name, adapted.base_layer)
-            yield layer
-
-    encoder = SimpleNamespace(layer=layers())
-    return SimpleNamespace(embeddings=transformer.embeddings, encoder=encoder)
+def merged_weight(linear: Any) -> Tensor:
+    """A linear map's W, plus (alpha / rank) B A if it has an adapter."""
+    weight = linear.weight
+    for name in getattr(linear, "active_adapters", ()):
+        weight = linear.get_delta_weight(name).add_(weight)
+    return weight
 
 
 def _linear_maps(transformer: nn.Module, depth: int, first_layer: int) -> list[str]:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from srl_plugins.modules.embedders import encoder_weights
-from srl_plugins.modules.embedders.adapters import Adapters, merged_bert
+from srl_plugins.modules.embedders.adapters import Adapters, merged_weight
 from srl_plugins.modules.embedders.vector_cache import VectorCache
 from srl_plugins.modules.embedders.wordpieces import mask_id
 from srl_plugins.modules.inference.packed_bert import PackedBert, is_bert
@@ -101,7 +101,6 @@ class PretrainedEncoder(TokenEmbedder):
         else:
             transformer = encoder_weights.pretrained_encoder(model_name, config)
         self.transformer = transformer.requires_grad_(fine_tune)
-        self._adapted = adapters is not None
         if adapters:
             adapters.add_to(transformer, config.num_hidden_layers)
         if not store_weights:
@@ -219,8 +218,7 @@ class PretrainedEncoder(TokenEmbedder):
         if precision not in self._packed:
             with _PACKING:  # two threads would each make a copy of the weights
                 if precision not in self._packed:
-                    bert = merged_bert(self.transformer) if self._adapted else self.transformer
-                    self._packed[precision] = PackedBert(bert, precision)
+                    self._packed[precision] = PackedBert(self.transformer, precision, merged_weight)
         return self._packed[precision]
 
 

@@ -65,7 +65,7 @@ class FbgemmLinear(Int8Linear):
         self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
 
     def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
-        values = torch.addcdiv(_ZERO_AND_A_HALF, inputs, scales).floor_().sub_(_ZERO)
+        values = (inputs / scales).add_(_ZERO_AND_A_HALF).floor_().sub_(_ZERO)
         return self._multiply(values, 1.0, _UNSIGNED_ZERO, self._weight)
 
 
@@ -83,7 +83,7 @@ class OneDnnLinear(Int8Linear):
         rows, dim = inputs.shape
         values = torch.empty(rows + -rows % _ROW_MULTIPLE, dim, dtype=torch.uint8)
         # Through 16 bits the cast is four times as fast.
-        values[:rows] = torch.addcdiv(_ZERO_AND_A_HALF, inputs, scales).short()
+        values[:rows] = (inputs / scales).add_(_ZERO_AND_A_HALF).short()
         return torch.ops.onednn.qlinear_pointwise(
             values, 1.0, _UNSIGNED_ZERO, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
         )[:rows]

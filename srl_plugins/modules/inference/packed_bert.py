@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -29,10 +30,10 @@ def _norm(module: torch.nn.LayerNorm) -> Callable[[Tensor], Tensor]:
 class PackedLayer:
     """A copy of one transformers `BertLayer`, with its query, key and value maps joined."""
 
-    def __init__(self, layer: Any, precision: str) -> None:
+    def __init__(self, layer: Any, precision: str, weight_of: Callable[[Any], Tensor]) -> None:
         def joined(*maps: torch.nn.Linear) -> Callable[[Tensor], Tensor]:
-            weight = torch.cat([part.weight.detach() for part in maps])
-            bias = torch.cat([part.bias.detach() for part in maps])
+            weight = torch.cat(list(map(weight_of, maps)))
+            bias = torch.cat([part.bias for part in maps])
             if precision == "int8":
                 return int8_kernel()(weight, bias)
             weight, bias = weight.bfloat16(), bias.bfloat16()
@@ -77,11 +78,21 @@ class PackedBert:
 
     transformers' own pass spends time on padding, on masks and on casting weights for each batch.
     Here the pieces of all windows form one matrix, and windows of equal length attend together.
+    `weight_of` gives a linear map's weights. They are packed a map at a time, to save memory.
     """
 
-    def __init__(self, transformer: Any, precision: str) -> None:
+    @torch.no_grad()
+    @torch.autocast("cpu", enabled=False)
+    def __init__(
+        self,
+        transformer: Any,
+        precision: str,
+        weight_of: Callable[[Any], Tensor] = attrgetter("weight"),
+    ) -> None:
         self._embeddings = transformer.embeddings
-        self._layers = [PackedLayer(layer, precision) for layer in transformer.encoder.layer]
+        self._layers = [
+            PackedLayer(layer, precision, weight_of) for layer in transformer.encoder.layer
+        ]
         self._dtype = torch.float32 if precision == "int8" else torch.bfloat16
         self._pieces_per_thread = (
             int8_kernel().rows_per_thread if precision == "int8" else _BFLOAT16_PIECES_PER_THREAD

@@ -33,6 +33,22 @@ def test_it_computes_what_transformers_does(family, precision, monkeypatch):
     assert ((found - expected).norm(dim=1) / expected.norm(dim=1)).max() < 0.1
 
 
+def test_centring_keeps_int8_accurate_beside_huge_activations_whatever_came_before():
+    torch.manual_seed(0)
+    config = RobertaConfig(num_hidden_layers=2, initializer_range=0.2, **SIZES)
+    model = AutoModel.from_config(config).eval().requires_grad_(False)
+    model.embeddings.LayerNorm.bias[3] = 150
+    model.encoder.layer[0].attention.self.key.weight[:, 3] = 0
+    model.encoder.layer[0].attention.self.query.weight[:, 3] = 0
+    ids, attended = windows([20, 20])
+    expected = model(ids).last_hidden_state
+    plain, centred, used = (PackedBert(model, "int8", centred=on) for on in (False, True, True))
+    error = (centred(ids, attended) - expected).norm()
+    assert error < (plain(ids, attended) - expected).norm() / 2
+    used(*windows([5]))
+    assert used(ids, attended).equal(centred(ids, attended))
+
+
 @pytest.mark.parametrize("last_layers", [1, 2, 3])
 def test_unwanted_pieces_get_zeros_and_change_no_others(last_layers):
     torch.manual_seed(0)

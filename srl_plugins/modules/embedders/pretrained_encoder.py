@@ -15,7 +15,7 @@ from srl_plugins.modules.embedders import encoder_weights
 from srl_plugins.modules.embedders.adapters import Adapters, merged_weight
 from srl_plugins.modules.embedders.vector_cache import VectorCache
 from srl_plugins.modules.embedders.wordpieces import mask_id
-from srl_plugins.modules.inference.packed_bert import PackedBert, is_bert
+from srl_plugins.modules.inference.packed_bert import PackedBert, has_huge_activations, is_bert
 from srl_plugins.modules.inference.precision import current_precision
 from srl_plugins.modules.options import check_choice
 from srl_plugins.structures.transfers import to_device, to_host
@@ -122,6 +122,7 @@ class PretrainedEncoder(TokenEmbedder):
             self.layer_mix.gamma.requires_grad_(mix_gamma)
         self._output_dim: int = config.hidden_size
         self.has_int8 = is_bert(config)
+        self._centred = has_huge_activations(config)
         self._packed: dict[str, PackedBert] = {}
         self.register_load_state_dict_post_hook(_forget_packed)
         self.train()
@@ -218,7 +219,9 @@ class PretrainedEncoder(TokenEmbedder):
         if precision not in self._packed:
             with _PACKING:  # two threads would each make a copy of the weights
                 if precision not in self._packed:
-                    self._packed[precision] = PackedBert(self.transformer, precision, merged_weight)
+                    self._packed[precision] = PackedBert(
+                        self.transformer, precision, merged_weight, self._centred
+                    )
         return self._packed[precision]
 
 

@@ -9,7 +9,7 @@ import warnings
 import torch
 from torch import Tensor
 
-from srl_plugins.structures.quantization import quantize_rows, row_scales
+from srl_plugins.structures.quantization import quantize_rows, rotated, row_scales
 
 # AVX2 adds two products of an unsigned input and a weight in 16 bits: 2 * 255 * 64 still fits.
 _AVX2_LARGEST_WEIGHT = 64
@@ -87,3 +87,21 @@ class OneDnnLinear(Int8Linear):
         return torch.ops.onednn.qlinear_pointwise(
             values, 1.0, _UNSIGNED_ZERO, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
         )[:rows]
+
+
+class CentredLinear:
+    """x W^T + b as ((x - c) H)(W H)^T + (c W^T + b), with H from `rotated`.
+
+    A wide encoder has a few huge activations, much the same for every piece, which would use up a
+    row's 8 bits. The centre c takes most of them out. It is the mean of the first call's rows.
+    """
+
+    def __init__(self, kernel: type[Int8Linear], weight: Tensor, bias: Tensor) -> None:
+        self._unpacked: tuple[type[Int8Linear], Tensor, Tensor] | None = kernel, weight, bias
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        if self._unpacked is not None:
+            (kernel, weight, bias), self._unpacked = self._unpacked, None
+            self._centre = inputs.mean(0)
+            self._linear = kernel(rotated(weight), bias + weight @ self._centre)
+        return self._linear(rotated(inputs - self._centre))

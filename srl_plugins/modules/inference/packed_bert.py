@@ -9,16 +9,24 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
 
+from srl_plugins.modules.inference.int8_linear import CentredLinear
 from srl_plugins.modules.inference.precision import int8_kernel
 from srl_plugins.structures.batching import group_under_budget
 
 BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # Larger matrices leave the processor's cache, and their memory is unmapped after each use.
 _BFLOAT16_PIECES_PER_THREAD = 256
+_WIDE = 768
+_PROBE_PIECES = 48
 
 
 def is_bert(config: Any) -> bool:
     return config.model_type in BERT_FAMILY and not getattr(config, "is_decoder", False)
+
+
+def has_huge_activations(config: Any) -> bool:
+    """Whether int8 needs `CentredLinear`, as in a wide RoBERTa. Others would only lose time."""
+    return config.model_type != "bert" and config.hidden_size >= _WIDE
 
 
 def _norm(module: torch.nn.LayerNorm) -> Callable[[Tensor], Tensor]:
@@ -27,13 +35,24 @@ def _norm(module: torch.nn.LayerNorm) -> Callable[[Tensor], Tensor]:
     return lambda states: torch.layer_norm(states, *arguments)
 
 
+def _probe_ids(vocabulary_size: int) -> Tensor:
+    """(1, pieces) between RoBERTa's <s> and </s>, most of them among its common first pieces."""
+    ids = torch.logspace(0, 1, _PROBE_PIECES, base=vocabulary_size - 4).long() + 3
+    ids[0], ids[-1] = 0, 2
+    return ids.unsqueeze(0)
+
+
 class PackedLayer:
     """A copy of one transformers `BertLayer`, with its query, key and value maps joined."""
 
-    def __init__(self, layer: Any, precision: str, weight_of: Callable[[Any], Tensor]) -> None:
+    def __init__(
+        self, layer: Any, precision: str, weight_of: Callable[[Any], Tensor], centred: bool
+    ) -> None:
         def joined(*maps: torch.nn.Linear) -> Callable[[Tensor], Tensor]:
             weight = torch.cat(list(map(weight_of, maps)))
             bias = torch.cat([part.bias for part in maps])
+            if centred:
+                return CentredLinear(int8_kernel(), weight, bias)
             if precision == "int8":
                 return int8_kernel()(weight, bias)
             weight, bias = weight.bfloat16(), bias.bfloat16()
@@ -79,6 +98,7 @@ class PackedBert:
     transformers' own pass spends time on padding, on masks and on casting weights for each batch.
     Here the pieces of all windows form one matrix, and windows of equal length attend together.
     `weight_of` gives a linear map's weights. They are packed a map at a time, to save memory.
+    With `centred`, int8 maps are `CentredLinear`.
     """
 
     @torch.no_grad()
@@ -88,11 +108,18 @@ class PackedBert:
         transformer: Any,
         precision: str,
         weight_of: Callable[[Any], Tensor] = attrgetter("weight"),
+        centred: bool = False,
     ) -> None:
         self._embeddings = transformer.embeddings
-        self._layers = [
-            PackedLayer(layer, precision, weight_of) for layer in transformer.encoder.layer
-        ]
+        centred &= precision == "int8"
+        # The centres come from a fixed window, so that no result depends on earlier input.
+        ids = _probe_ids(self._embeddings.word_embeddings.num_embeddings)
+        probe = self._embeddings(ids)[0] if centred else None
+        self._layers = []
+        for layer in transformer.encoder.layer:
+            self._layers.append(packed := PackedLayer(layer, precision, weight_of, centred))
+            if probe is not None:
+                probe = packed(probe, [(1, len(probe))])
         self._dtype = torch.float32 if precision == "int8" else torch.bfloat16
         self._pieces_per_thread = (
             int8_kernel().rows_per_thread if precision == "int8" else _BFLOAT16_PIECES_PER_THREAD

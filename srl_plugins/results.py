@@ -26,7 +26,7 @@ class _Record:
         """What `allennlp predict` writes, ready for `json.dumps`. None values are left out."""
         return {
             key: _json_list(value) if isinstance(value, tuple) else value
-            for key in _json_keys(type(self))
+            for key in _json_keys(type(self))  # type: ignore[arg-type]
             if (value := getattr(self, key)) is not None
         }
 
@@ -220,7 +220,7 @@ class LabelledSentence(_Result, _Stretch):
     # Its quotations, whose speakers the other sentences of its text may lack. It is not stored.
     _speech: InitVar[Any] = None
 
-    def __post_init__(self, _speech: Any) -> None:  # type: ignore[override]
+    def __post_init__(self, _speech: Any) -> None:
         super().__post_init__()
         vars(self)["_speech"] = _speech
         for frame in self.verbs:

@@ -63,7 +63,20 @@ class BiLstm(Seq2SeqEncoder):
 
     def _unpadded(self, inputs: Tensor) -> Tensor:
         """Both directions in one call, which saves a lone sentence a quarter of the time."""
-        weights = [*self.left_to_right.all_weights[0], *self.right_to_left.all_weights[0]]
+        weights: list[Tensor] = [
+            *self.left_to_right.all_weights[0],
+            *self.right_to_left.all_weights[0],
+        ]
         start = inputs.new_zeros(2, len(inputs), self.left_to_right.hidden_size)
-        options = {"num_layers": 1, "dropout": 0.0, "bidirectional": True, "batch_first": True}
-        return torch.lstm(inputs, [start] * 2, weights, has_biases=True, train=False, **options)[0]
+        outputs, *_ = torch.lstm(
+            inputs,
+            [start, start],
+            weights,
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=False,
+            bidirectional=True,
+            batch_first=True,
+        )
+        return outputs

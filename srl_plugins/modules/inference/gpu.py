@@ -57,7 +57,7 @@ _NO_TF32 = [
     _Override(
         partial(getattr, op, "fp32_precision"), partial(setattr, op, "fp32_precision"), "ieee"
     )
-    for op in (torch.backends.cudnn.conv, torch.backends.cudnn.rnn)
+    for op in (torch.backends.cudnn.conv, torch.backends.cudnn.rnn)  # type: ignore[attr-defined]
 ]
 
 

@@ -272,10 +272,12 @@ def clause_cases(material: Material, tags: dict[str, str], random: Random) -> It
     segmenter = Segmenter("en")
     texts = [(s, text) for genre, s, text in material.documents if genre in ("fiction", "news")]
     documents = [[[row[1] for row in rows] for _, rows in document] for document in material.trees]
-    # The weights for line ends are not fitted yet, so they must have nothing to judge.
-    blocks = (block for source, text in texts for block in prose.blocks(text, source))
-    for clean, sentences in map(segmenter.split, map("\u2029".join, chunked(blocks, 50))):
-        documents.append([[clean.text[slice(*span)] for span in spans] for spans in sentences])
+    for source, text in texts:
+        documents.append([])
+        for block in prose.blocks(text, source):
+            clean, (words,) = segmenter.split(block, one_sentence=True)
+            for spans in split_sentences(clean.text, words, ENGLISH):
+                documents[-1].append([clean.text[slice(*span)] for span in spans])
     for document in documents:
         marked = [pair for sentence in document for pair in _clause_starts(sentence)]
         evidence = clause_features([word for word, _ in marked], tags)

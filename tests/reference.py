@@ -197,7 +197,7 @@ def call_text(name, thing):
 
 def api_page():
     parts = [API_INTRODUCTION.rstrip()]
-    for package in (own for own in packages() if own.__all__):
+    for package in (found for found in packages() if getattr(found, "__all__", None)):
         rows = []
         for name in package.__all__:
             if name == "__version__":

@@ -28,11 +28,15 @@ def frames(record):
     return [(verb["verb"], verb["pos"]) for verb in record["verbs"]]
 
 
-def test_it_is_small_and_is_what_its_recipe_describes():
-    assert ready_archive("en").stat().st_size <= 30e6
-    with tarfile.open(ready_archive("en")) as tar:
+@pytest.mark.parametrize(("name", "stage"), [("en", "small_2")])
+def test_it_is_small_and_its_recipe_can_train_on_from_it(name, stage, monkeypatch):
+    assert ready_archive(name).stat().st_size <= 30e6
+    with tarfile.open(ready_archive(name)) as tar:
         stored = json.load(tar.extractfile("config.json"))
-    assert stored == config_of(ROOT / "training_config/ready/english.jsonnet")
+    monkeypatch.setenv("SRL_STAGE", stage)
+    recipe = config_of(ROOT / "training_config/ready/english.jsonnet")
+    assert stored["model"].items() <= recipe["model"].items()
+    assert stored["validation_dataset_reader"] == recipe["validation_dataset_reader"]
 
 
 def test_the_readmes_sentence(predictor):

@@ -94,4 +94,4 @@ def _quieten() -> None:
     for handler in root.handlers:
         handler.setFormatter(_Plain())
     logging.getLogger("srl_plugins.experiments").setLevel(logging.INFO)  # its progress
-    logging.getLogger("transformers").setLevel(logging.ERROR)  # lists each layer that we leave out
+    logging.getLogger("transformers").setLevel(logging.ERROR)

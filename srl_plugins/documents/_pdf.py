@@ -21,7 +21,8 @@ from srl_plugins.documents.extraction import (
     check_length,
     check_size,
 )
-from srl_plugins.documents.page_layout import Character, Page, join_characters, running_text
+from srl_plugins.documents.page_layout.lines import Character, Page, join_characters
+from srl_plugins.documents.page_layout.paragraphs import running_text
 
 MAX_PAGES = 5_000
 

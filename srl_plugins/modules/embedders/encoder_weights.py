@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from contextlib import suppress
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
@@ -60,13 +62,16 @@ def pretrained_encoder(model_name: str, config: Any, folder: Optional[Path] = No
 
     options = {"config": config, "dtype": torch.float32, "output_loading_info": True}
     options["ignore_mismatched_sizes"] = True  # they are then listed, and refused below
-    if folder is None:
-        model, report = from_hub(AutoModel, model_name, **options)
-    else:
-        try:
-            model, report = AutoModel.from_pretrained(folder, trust_remote_code=False, **options)
-        except Exception as error:  # each file format has errors of its own
-            raise ConfigurationError(f"Cannot read the encoder in {folder}: {error}") from error
+    with _without_load_report():
+        if folder is None:
+            model, report = from_hub(AutoModel, model_name, **options)
+        else:
+            try:
+                model, report = AutoModel.from_pretrained(
+                    folder, trust_remote_code=False, **options
+                )
+            except Exception as error:  # each file format has errors of its own
+                raise ConfigurationError(f"Cannot read the encoder in {folder}: {error}") from error
     absent = {*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])}
     weights = dict(model.named_parameters(remove_duplicate=False))
     encoder = _encoder_part(model)
@@ -79,6 +84,21 @@ def pretrained_encoder(model_name: str, config: Any, folder: Optional[Path] = No
             f"{', '.join(lacking[:_NAMED_WEIGHTS])}{f' and {more} more' if more > 0 else ''}."
         )
     return encoder
+
+
+@contextmanager
+def _without_load_report() -> Iterator[None]:
+    """transformers would warn of every layer that is left out on purpose."""
+
+    def is_other(record: logging.LogRecord) -> bool:
+        return "LOAD REPORT" not in record.getMessage()
+
+    logger = logging.getLogger("transformers.modeling_utils")
+    logger.addFilter(is_other)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_other)
 
 
 def referenced_encoder(model_name: str, config: Any, serialization_dir: Optional[str]) -> Any:

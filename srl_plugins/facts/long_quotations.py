@@ -9,11 +9,13 @@ from srl_plugins.facts.quotations import Quotation
 class Speech(NamedTuple):
     """A sentence's quotations, each with its speaker if the sentence names one.
 
-    `speaker` is that of the sentence's widest report, quoted or not.
+    `speaker` is that of the sentence's widest report, quoted or not. A sentence `introduces` the
+    next one if it ends in a colon.
     """
 
     quotations: Sequence[tuple[Quotation, str | None]] = ()
     speaker: str | None = None
+    introduces: bool = False
 
 
 class Part(NamedTuple):
@@ -38,10 +40,11 @@ def attributed_parts(speeches: Sequence[Speech], line_breaks: Sequence[int]) -> 
     for parts in _whole_quotations(speeches, line_breaks):
         first = parts[0]
         speaker = next((part.speaker for part in parts if part.speaker), None)
-        if not speaker and first.start == 1 and first.sentence and not line_breaks[first.sentence]:
-            # A quotation that is only the start of its sentence is a title or a term.
-            is_whole = len(parts) > 1 or first.end is None
-            speaker = speakers[first.sentence - 1] if is_whole else None
+        # A quotation that is only the start of its sentence is a title or a term.
+        is_whole = first.start == 1 and (len(parts) > 1 or first.end is None)
+        if not speaker and is_whole and (index := first.sentence):
+            follows = not line_breaks[index] or speeches[index - 1].introduces
+            speaker = speakers[index - 1] if follows else None
         for part in parts:
             if speaker and not part.speaker:
                 speakers[part.sentence] = speakers[part.sentence] or speaker

@@ -31,7 +31,7 @@ def find_reports(
     quotations: Sequence[Quotation],
 ) -> list[Report]:
     """From the widest to the narrowest. What somebody did not say is no report."""
-    reports = list(_sourced(context))
+    reports = [*_sourced(context), *_after_colons(context, saying, negated, quotations)]
     for word, frame in context.frames.items():
         says = saying.says(frame.roleset)
         if word in negated or not (says or saying.may_say(frame.roleset)):
@@ -133,6 +133,34 @@ def _stretch(context: Context, word: int, quotations: Sequence[Quotation] = ()) 
         max([start, *(stop + 1 for stop in stops if stop < word)]),
         min([end, *(stop for stop in stops if stop > word)]),
     )
+
+
+def _after_colons(
+    context: Context,
+    saying: VerbsOfSaying,
+    negated: Collection[int],
+    quotations: Sequence[Quotation],
+) -> Iterator[Report]:
+    """A quotation after a colon is by the agent of the last verb of saying, or of the main verb.
+
+    A verb of saying before a final colon gives an empty report, which the next sentence may fill.
+    """
+    words = context.words
+    runs = [(q.start - 2, q.start, q.end) for q in quotations if q.start > 2]
+    for colon, start, end in [*runs, (len(words) - 1, len(words), len(words))]:
+        if words[colon] != ":":
+            continue
+        verbs = [
+            context.frames[word]
+            for word in context.predicates_in(0, colon)
+            if word not in negated and not any(q.start <= word < q.end for q in quotations)
+        ]
+        frames = [frame for frame in verbs if frame.pos != "noun" and saying.says(frame.roleset)][
+            -1:
+        ]
+        frames += [f for f in verbs if start < end and context.relations[f.predicate] == "root"]
+        if speaker := next(filter(None, (_speaker(context, frame) for frame in frames)), None):
+            yield Report(speaker, start, end)
 
 
 def _sourced(context: Context) -> Iterator[Report]:

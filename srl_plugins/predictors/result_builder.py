@@ -151,7 +151,7 @@ class ResultBuilder:
             for quotation in facts.quotations
         ]
         speaker = facts.reports[0].speaker if facts.reports else None
-        return Speech(quotations, self._clean_text(passage, words, speaker))
+        return Speech(quotations, self._clean_text(passage, words, speaker), words[-1] == ":")
 
     def _argument(
         self,

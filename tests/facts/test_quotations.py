@@ -25,7 +25,8 @@ def attributed(*lines):
     speeches = []
     for line in lines:
         speaker = "Ann" if "Ann" in line else None
-        speeches.append(Speech([(q, speaker) for q in find_quotations(line.split())], speaker))
+        quotations = [(quotation, speaker) for quotation in find_quotations(line.split())]
+        speeches.append(Speech(quotations, speaker, line.endswith(":")))
     parts = attributed_parts(speeches, [line.count("\n") for line in lines])
     return {part.sentence: part.speaker for part in parts}
 
@@ -37,6 +38,7 @@ def attributed(*lines):
         (['Ann said : " We won .', "\nIt was hard .", 'We rest . "', "It rained ."], [1, 2]),
         (["“ We won , ” Ann said .", "“ It was hard .", "We rest . ”"], [1, 2]),
         (["Ann said : “ We won .", "\n\n“ We rest . ”"], [1]),
+        (["Ann said :", "\n\n“ We rest . ”"], [1]),
         (["“ We won , ” Ann said .", "\n“ You lost . ”"], []),
         (["“ We won , ” Ann said .", "“ Lost Days ” is a film ."], []),
         (["Ann said : “ We won .", "It rained .", "It snowed ."], []),

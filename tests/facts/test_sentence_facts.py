@@ -142,6 +142,12 @@ def test_speakers(opening, speakers):
     assert found == speakers
 
 
+def test_a_quotation_after_a_colon_needs_no_role():
+    words = ["Ann", "said", ":", "“", "Owls", "hunt", ".", "”"]
+    frames = [Frame(1, (Argument(0, 1, "ARG0"),), "say.01"), Frame(5)]
+    assert SentenceFacts(words, frames, None, "en", saying()).speakers == {5: (0, 1)}
+
+
 def test_verbs_of_saying_come_from_the_frame_files():
     names = "say.01", "deny.01", "argue.01", "show.01", "want.01", "add.02", "blorp.01", None
     assert [name for name in names if saying().says(name)] == ["say.01", "deny.01", "argue.01"]
@@ -189,7 +195,7 @@ def test_particles(opening):
     assert list(map(facts_of(opening)[1].particles, frames)) == [["off"], []]
 
 
-WORDS = "no nobody nor not longer according to , \" “ ” ' - ; wo Bank of said"
+WORDS = "no nobody nor not longer according to , \" “ ” ' - ; : wo Bank of said"
 RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed appos"
 ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB"
 

@@ -25,7 +25,8 @@ ENGLISH = Grammar(
     not_denials=phrases(
         """no fewer than, no less, no more than, no sooner, no matter, no ., none other than,
         none but, nobody but, no one but, nothing but, nothing except, nothing less than,
-        nothing more than, nothing short of, not only, n't only"""
+        nothing more than, nothing short of, not only, n't only, not just, n't just,
+        not merely"""
     ),
     source_phrases=phrases("according to, in the words of"),
     name_links=frozenset(["of", "for"]),

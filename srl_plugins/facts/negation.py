@@ -11,6 +11,7 @@ from srl_plugins.lexicon.role_names import NEGATION
 
 # What may come before a participant's negative word: "to absolutely nobody".
 _LEADING = ("case", "advmod", "punct", "cc")
+_CITING = (":", '"', "“", "'", "‘")
 _CLAUSES_ON_NOUNS = ("acl", "acl:relcl")
 
 
@@ -36,7 +37,10 @@ def find_negated(context: Context, parents: Mapping[int, Parent]) -> set[int]:
 
 
 def _denies(context: Context, word: int) -> bool:
-    return phrase_end(context.words, word, context.grammar.not_denials) is None
+    words = context.words
+    if words[word + 1 : word + 2] == ["-"]:  # "no-fly zones" deny nothing, but "no-one" does
+        return "".join(words[word : word + 3]) in context.grammar.negative_quantifiers
+    return phrase_end(words, word, context.grammar.not_denials) is None
 
 
 def _has_negative_adverb(context: Context, frame: Frame) -> bool:
@@ -71,9 +75,19 @@ def _has_negative_quantifier(context: Context, frame: Frame, parents: Mapping[in
         if not is_numbered(argument.role):
             if _is_negative_adverbial(context, argument, place, word):
                 return True
-        elif not _is_borrowed(context, frame, argument, place, parents):
+        elif _is_participant(context, argument, place, word) and not _is_borrowed(
+            context, frame, argument, place, parents
+        ):
             return True
     return False
+
+
+def _is_participant(context: Context, argument: Argument, place: int, verb: int) -> bool:
+    """False for words that are cited, "the rule is: no food", and for "get help with no delay"."""
+    if argument.role.startswith("C-") or (place > verb and context.words[place - 1] in _CITING):
+        return False
+    is_oblique = context.relations[argument.start] == "case" and argument.role[-1] not in "01"
+    return not (is_oblique and place != argument.head and context.relations[place] == "det")
 
 
 def _is_borrowed(
@@ -86,6 +100,8 @@ def _is_borrowed(
         and argument.start <= context.heads[word] < argument.end
     ):
         return True
+    if frame.pos == "adjective" and word in parents and is_numbered(parents[word].role):
+        return False  # "nobody fell ill"
     while word in parents:
         word = parents[word].predicate
         around = (a for a in context.frames[word].arguments if a.start <= place < a.end)
@@ -108,8 +124,6 @@ def _quantifier(context: Context, argument: Argument) -> int | None:
         return None
     if context.tags[place] in ("UH", "INTJ"):  # "she said no"
         return None
-    if words[place + 1 : place + 2] == ["-"] and context.heads[place] != argument.head:
-        return None  # "no-fly zones"
     return None if context.is_clause(argument) else place
 
 

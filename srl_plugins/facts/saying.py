@@ -31,6 +31,11 @@ class VerbsOfSaying:
             self._says[roleset] = _is_saying(entry)
         return self._says[roleset]
 
+    def may_show(self, roleset: str | None) -> bool:
+        """Whether its agent can also be a piece of evidence, as that of "suggest" can."""
+        entry = self._lexicon.get(roleset) if self._lexicon else None
+        return entry is not None and "Evidence" in entry.classes
+
     def may_say(self, roleset: str | None) -> bool:
         """Whether another sense of its verb is plain saying, as "add" has."""
         if not (self._lexicon and roleset and roleset in self._lexicon):

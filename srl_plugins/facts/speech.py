@@ -12,16 +12,21 @@ from srl_plugins.facts.saying import VerbsOfSaying
 Run = tuple[int, int]
 
 _SPEAKER = "ARG0"
+_NAMING = ("NNP", "NNPS", "PRP", "PROPN", "PRON")
 _SETTING_OFF = frozenset([",", "-", "--", "–", "—", "("])
 _STOPS = frozenset([";", ":"])
 
 
 class Report(NamedTuple):
-    """A speaker's words, and a run of words that gives what the speaker said."""
+    """A speaker's words, and a run of words that gives what the speaker said.
+
+    The speaker `may_be_evidence`, as in "the figures suggest", and then gives way to any other.
+    """
 
     speaker: Run
     start: int
     end: int
+    may_be_evidence: bool = False
 
 
 def find_reports(
@@ -30,16 +35,24 @@ def find_reports(
     negated: Collection[int],
     quotations: Sequence[Quotation],
 ) -> list[Report]:
-    """From the widest to the narrowest. What somebody did not say is no report."""
+    """Of two that overlap, the later counts. What somebody did not say is no report."""
     reports = [*_sourced(context), *_after_colons(context, saying, negated, quotations)]
     for word, frame in context.frames.items():
         says = saying.says(frame.roleset)
-        if word in negated or not (says or saying.may_say(frame.roleset)):
+        may_say = says or saying.may_say(frame.roleset)
+        if word in negated or not (may_say or quotations):
             continue
-        if speaker := _speaker(context, frame):
+        if (speaker := _speaker(context, frame)) is None:
+            continue
+        says = says or _ends_quotation(context, frame, speaker, quotations)
+        if says or may_say:
+            is_named = context.tags[speaker[1] - 1] in _NAMING
+            may_be_evidence = not is_named and saying.may_show(frame.roleset)
             runs = _said(context, frame, speaker, quotations, says)
-            reports += [Report(speaker, *run) for run in runs]
-    return sorted(reports, key=lambda report: report.start - report.end)
+            reports += [Report(speaker, *run, may_be_evidence) for run in runs]
+    return sorted(
+        reports, key=lambda report: (not report.may_be_evidence, report.start - report.end)
+    )
 
 
 def _speaker(context: Context, frame: Frame) -> Run | None:
@@ -55,10 +68,26 @@ def _speaker(context: Context, frame: Frame) -> Run | None:
     return start, end
 
 
+def _ends_quotation(
+    context: Context, frame: Frame, speaker: Run, quotations: Sequence[Quotation]
+) -> bool:
+    """Whether a verb of any kind stands where "said" would: "It is safe," the study found."""
+    first = min(frame.predicate, speaker[0])
+    return frame.pos == "verb" and any(
+        quotation.end + 1 == first
+        and context.words[quotation.end - 1] == ","
+        and any(a.role[:4] == "ARG1" and a.end <= first for a in frame.arguments)
+        for quotation in quotations
+    )
+
+
 def _said(
     context: Context, frame: Frame, speaker: Run, quotations: Sequence[Quotation], says: bool
 ) -> Iterator[Run]:
-    """The runs of words that a frame reports. Unless its sense `says`, each needs a subject."""
+    """The runs of words that a frame reports.
+
+    Those of a noun, or of a sense that is not saying, need a subject.
+    """
     verb = frame.predicate
     others = [
         a
@@ -66,11 +95,15 @@ def _said(
         if (is_numbered(a.role) or a.role.endswith("DSP")) and not a.role.endswith(_SPEAKER)
     ]
     clauses = [a for a in others if context.is_clause(a) and not a.role.startswith("R-")]
-    if not says:
+    if not says or frame.pos == "noun":
         clauses = [a for a in clauses if a.role == "ARG1" and _has_subject(context, a)]
-        if not clauses:
+        if not (clauses or says):
             return
     yield from ((clause.start, clause.end) for clause in clauses)
+    has_clause = clauses or any(quotation.start > verb for quotation in quotations)
+    if says and not has_clause and any(word > verb for word in context.dependents(verb, "ccomp")):
+        # The roles missed a clause that the parse has.
+        yield max(verb + 1, speaker[1]), _stretch(context, verb, quotations)[1]
 
     first, last = min(verb, speaker[0]), max(verb + 1, speaker[1])
     outside = [q for q in quotations if not q.start <= verb < q.end]

@@ -30,6 +30,7 @@ CLASSES = {
 def saying():
     rolesets = [Roleset(name, "", ((name[:-3], "v"),), {}, (c,)) for name, c in CLASSES.items()]
     rolesets.append(Roleset("argue.01", "", (("argue", "v"),), {"ARG0": Role("speaker")}))
+    rolesets.append(Roleset("suggest.01", "", (("suggest", "v"),), {}, ("Evidence", "Statement")))
     return VerbsOfSaying(FrameLexicon.build(rolesets, "und"))
 
 
@@ -146,6 +147,23 @@ def test_a_quotation_after_a_colon_needs_no_role():
     words = ["Ann", "said", ":", "“", "Owls", "hunt", ".", "”"]
     frames = [Frame(1, (Argument(0, 1, "ARG0"),), "say.01"), Frame(5)]
     assert SentenceFacts(words, frames, None, "en", saying()).speakers == {5: (0, 1)}
+
+
+def test_evidence_gives_way_to_a_speaker():
+    words = ["Ann", "said", "figures", "suggest", "owls", "hunt"]
+    said = Frame(1, (Argument(0, 1, "ARG0"), Argument(2, 6, "ARG1")), "say.01")
+    suggest = Frame(3, (Argument(2, 3, "ARG0"), Argument(4, 6, "ARG1")), "suggest.01")
+    assert SentenceFacts(words, [said, suggest, Frame(5)], None, "en", saying()).speakers[5] == (
+        0,
+        1,
+    )
+    assert SentenceFacts(words, [suggest, Frame(5)], None, "en", saying()).speakers[5] == (2, 3)
+
+
+def test_any_verb_can_close_a_quotation():
+    words = ["“", "Owls", "hunt", ",", "”", "it", "found"]
+    frames = [Frame(2), Frame(6, (Argument(1, 3, "ARG1"), Argument(5, 6, "ARG0")), pos="verb")]
+    assert SentenceFacts(words, frames, None, "en", saying()).speakers == {2: (5, 6)}
 
 
 def test_verbs_of_saying_come_from_the_frame_files():

@@ -41,7 +41,7 @@ def attributed_parts(speeches: Sequence[Speech], line_breaks: Sequence[int]) -> 
         first = parts[0]
         speaker = next((part.speaker for part in parts if part.speaker), None)
         # A quotation that is only the start of its sentence is a title or a term.
-        is_whole = first.start == 1 and (len(parts) > 1 or first.end is None)
+        is_whole = first.start <= 1 and (len(parts) > 1 or first.end is None)
         if not speaker and is_whole and (index := first.sentence):
             follows = not line_breaks[index] or speeches[index - 1].introduces
             speaker = speakers[index - 1] if follows else None
@@ -56,8 +56,11 @@ def _whole_quotations(
 ) -> Iterator[list[Part]]:
     """One that never closes is left out, so that a stray mark gives nobody the rest of a text."""
     unclosed: list[Part] = []
+    is_double = False  # then single marks are those of a quotation within it
     for index, speech in enumerate(speeches):
         quotations = speech.quotations
+        if unclosed and is_double and line_breaks[index] < 2:
+            quotations = [pair for pair in quotations if not pair[0].is_single]
         # A quotation of several paragraphs opens each of them again.
         reopens = bool(quotations and line_breaks[index] and quotations[0][0].start == 1)
         if line_breaks[index] > 1 and not reopens:
@@ -72,6 +75,7 @@ def _whole_quotations(
             if number or (quotation.opens and not reopens):
                 unclosed = []
             unclosed.append(part)
+            is_double = not quotation.is_single
             if quotation.closes:
                 yield unclosed
                 unclosed = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 _OPENING = frozenset(["“", "``", "«", "„", "‘"])
 _CLOSING = frozenset(["”", "''", "»"])
 _STRAIGHT = '"'
-_SINGLE = frozenset("'’")
+_SINGLE = frozenset("'‘’")
 _MARKS = _OPENING | _CLOSING | {_STRAIGHT}
 _PAUSES = frozenset([",", ".", "?", "!", "...", "…"])
 
@@ -14,12 +14,14 @@ _PAUSES = frozenset([",", ".", "?", "!", "...", "…"])
 class Quotation(NamedTuple):
     """The words from `start` up to `end`. One that `is_last` ends its sentence.
 
-    Unless it `opens` and `closes`, its other mark is in another sentence.
+    Unless it `opens` and `closes`, its other mark is in another sentence. `is_single` tells single
+    marks from double ones.
     """
 
     start: int
     end: int
     is_last: bool
+    is_single: bool
     opens: bool = True
     closes: bool = True
 
@@ -36,12 +38,18 @@ def find_quotations(words: Sequence[str], spaced: Sequence[bool] | None = None) 
             opened.append(place)
         elif opens is not None:
             is_last = place + 2 >= len(words) and _PAUSES.issuperset(words[place + 1 :])
+            is_single = words[place] in _SINGLE
+            while opened and not is_single and words[opened[-1]] in _SINGLE:
+                opened.pop()  # an inner quotation ends with the outer one
+            if is_single and opened and words[opened[-1]] not in _SINGLE:
+                continue
             if not opened:
-                found = [Quotation(0, place, is_last, opens=False)]
+                found = [Quotation(0, place, is_last, is_single, opens=False)]
             elif (start := opened.pop() + 1) and not opened:
-                found.append(Quotation(start, place, is_last))
+                found.append(Quotation(start, place, is_last, is_single))
     if opened:
-        found.append(Quotation(opened[0] + 1, len(words), True, closes=False))
+        is_single = words[opened[0]] in _SINGLE
+        found.append(Quotation(opened[0] + 1, len(words), True, is_single, closes=False))
     return found
 
 
@@ -57,6 +65,8 @@ def _opens(
     is_last, after_pause = place + 1 == len(words), place > 0 and words[place - 1] in _PAUSES
     if spaced is not None:
         leads = not is_last and not spaced[place + 1] and (place == 0 or spaced[place])
+        if word == _STRAIGHT and place and not spaced[place] and (is_last or spaced[place + 1]):
+            return False
     elif after_pause and not is_last and words[place + 1].islower() and word not in words[:place]:
         leads = False  # the end of a quotation that an earlier sentence opened
     else:

@@ -99,13 +99,16 @@ def _said(
         clauses = [a for a in clauses if a.role == "ARG1" and _has_subject(context, a)]
         if not (clauses or says):
             return
+    first, last = min(verb, speaker[0]), max(verb + 1, speaker[1])
+    if any(quotation.end + 1 == first for quotation in quotations):
+        # In `"No," he says, waiting outside`, what follows is the author's.
+        clauses = [a for a in clauses if a.end <= first or _has_subject(context, a)]
     yield from ((clause.start, clause.end) for clause in clauses)
-    has_clause = clauses or any(quotation.start > verb for quotation in quotations)
+    has_clause = clauses or any(not q.start <= verb < q.end for q in quotations)
     if says and not has_clause and any(word > verb for word in context.dependents(verb, "ccomp")):
         # The roles missed a clause that the parse has.
         yield max(verb + 1, speaker[1]), _stretch(context, verb, quotations)[1]
 
-    first, last = min(verb, speaker[0]), max(verb + 1, speaker[1])
     outside = [q for q in quotations if not q.start <= verb < q.end]
     is_tag = frame.pos != "noun" and _is_tag(context, frame, first, last, outside)
     objects = [a for a in others if context.relations[a.start] != "case"]
@@ -140,6 +143,9 @@ def _is_tag(
     contents = [a for a in frame.arguments if a.role in ("ARG1", "ARG1-DSP", "ARGM-DSP")]
     if contents:
         return contents[0].end <= first and context.relations[frame.predicate] != "acl"
+    between = context.predicates_in(first, frame.predicate)
+    if any(context.relations[word] == "root" for word in between):
+        return False  # the verb is joined to another, and what precedes belongs to both
     is_closed = last == len(context.words) or not context.words[last].isalnum()
     return context.relations[frame.predicate] == "parataxis" or (
         is_closed and frame.form == "active"

@@ -20,6 +20,13 @@ def test_quotations(text, quoted):
     assert [" ".join(words[q.start : q.end]) for q in find_quotations(words)] == quoted
 
 
+def test_spaces_tell_the_side_of_a_straight_mark():
+    words = ["We", "won", '"', "Ann", "said"]
+    (closed,) = find_quotations(words, [False, True, False, True, True])
+    (opened,) = find_quotations(words, [False, True, True, False, True])
+    assert (closed[:2], opened[:2]) == ((0, 2), (3, 5))
+
+
 def attributed(*lines):
     """The speaker that each sentence gets from another. `Ann` speaks where she is named."""
     speeches = []
@@ -38,6 +45,8 @@ def attributed(*lines):
         (['Ann said : " We won .', "\nIt was hard .", 'We rest . "', "It rained ."], [1, 2]),
         (["“ We won , ” Ann said .", "“ It was hard .", "We rest . ”"], [1, 2]),
         (["Ann said : “ We won .", "\n\n“ We rest . ”"], [1]),
+        (["Ann said : “ We won .", "I say ‘ no .", "It is late . ’", "We rest . ”"], [1, 2, 3]),
+        (["“ We won , ” Ann said .", "We rest . ”"], [1]),
         (["Ann said :", "\n\n“ We rest . ”"], [1]),
         (["“ We won , ” Ann said .", "\n“ You lost . ”"], []),
         (["“ We won , ” Ann said .", "“ Lost Days ” is a film ."], []),

@@ -142,7 +142,9 @@ def _is_tag(
         return False
     contents = [a for a in frame.arguments if a.role in ("ARG1", "ARG1-DSP", "ARGM-DSP")]
     if contents:
-        return contents[0].end <= first and context.relations[frame.predicate] != "acl"
+        interrupts = context.words[first - 1] == "," and context.words[last : last + 1] == [","]
+        is_before = contents[0].end <= first or (interrupts and frame.form == "active")
+        return is_before and context.relations[frame.predicate] != "acl"
     between = context.predicates_in(first, frame.predicate)
     if any(context.relations[word] == "root" for word in between):
         return False  # the verb is joined to another, and what precedes belongs to both

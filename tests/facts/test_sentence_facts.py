@@ -160,6 +160,13 @@ def test_evidence_gives_way_to_a_speaker():
     assert SentenceFacts(words, [suggest, Frame(5)], None, "en", saying()).speakers[5] == (2, 3)
 
 
+def test_a_speaker_in_the_middle_has_both_halves():
+    words = ["If", "owls", "hunt", ",", "Ann", "said", ",", "mice", "hide"]
+    said = Frame(5, (Argument(4, 5, "ARG0"), Argument(7, 9, "ARG1")), "say.01", form="active")
+    facts = SentenceFacts(words, [Frame(2), said, Frame(8)], None, "en", saying())
+    assert facts.speakers == {2: (4, 5), 8: (4, 5)}
+
+
 def test_any_verb_can_close_a_quotation():
     words = ["“", "Owls", "hunt", ",", "”", "it", "found"]
     frames = [Frame(2), Frame(6, (Argument(1, 3, "ARG1"), Argument(5, 6, "ARG0")), pos="verb")]

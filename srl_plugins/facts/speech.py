@@ -38,14 +38,11 @@ def find_reports(
     """Of two that overlap, the later counts. What somebody did not say is no report."""
     reports = [*_sourced(context), *_after_colons(context, saying, negated, quotations)]
     for word, frame in context.frames.items():
-        says = saying.says(frame.roleset)
-        may_say = says or saying.may_say(frame.roleset)
-        if word in negated or not (may_say or quotations):
+        if word in negated or (speaker := _speaker(context, frame)) is None:
             continue
-        if (speaker := _speaker(context, frame)) is None:
-            continue
-        says = says or _ends_quotation(context, frame, speaker, quotations)
-        if says or may_say:
+        says = saying.says(frame.roleset) or _ends_quotation(context, frame, speaker, quotations)
+        has_sentence = any(a.role == "ARG1" and _has_subject(context, a) for a in frame.arguments)
+        if says or (has_sentence and saying.may_say(frame.roleset)):
             is_named = context.tags[speaker[1] - 1] in _NAMING
             may_be_evidence = not is_named and saying.may_show(frame.roleset)
             runs = _said(context, frame, speaker, quotations, says)

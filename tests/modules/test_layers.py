@@ -2,12 +2,14 @@
 
 import pytest
 import torch
+from allennlp.data import Vocabulary
 from hypothesis import given
 
 from srl_plugins.corpus import Tree
 from srl_plugins.modules.encoders.transformer_encoder import TransformerEncoder
 from srl_plugins.modules.encoders.tree_gcn import adjacency
 from srl_plugins.modules.heads.biaffine import RoleBiaffine, with_bias_coordinate
+from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
 from srl_plugins.modules.heads.mixture_weights import mix
 from srl_plugins.modules.heads.path_encoder import PathEncoder
 from srl_plugins.modules.heads.span_layers import SpanProjection, SpanVectors
@@ -105,3 +107,16 @@ def test_span_scores_by_width_equal_those_of_training(words):
     _, gathered = scorer.train().candidates(states, mask)
     _, sliced = scorer.eval().candidates(states, mask)
     torch.testing.assert_close(sliced, gathered)
+
+
+def test_the_best_relations_are_those_of_the_full_scores():
+    torch.manual_seed(0)
+    vocab = Vocabulary(non_padded_namespaces=["*labels"])
+    vocab.add_tokens_to_namespace(list("abcde"), "relation_labels")
+    parser = BiaffineParser(vocab, 8, 6, 4).double().eval()
+    mask = torch.arange(50) < torch.tensor([[50], [1], [37]])
+    parse = parser(torch.randn(3, 50, 8, dtype=torch.double), mask)
+    heads = parse.arc_scores.argmax(-1)
+    expected = parser.relation_scores(parse, heads).argmax(-1)[mask]
+    assert len(expected.unique()) > 1
+    assert parser.best_relations(parse, heads)[mask].equal(expected)

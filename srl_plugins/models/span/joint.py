@@ -101,7 +101,7 @@ class JointSpanModel(SpanModel):
             fetch_later(encoded.arcs)
             if self.tagger is not None and not batch.supervised:
                 heads = parse.arc_scores.argmax(-1)
-                relations = self.parser.relation_scores(parse, heads).argmax(-1)
+                relations = self.parser.best_relations(parse, heads)
                 tags = self.tagger.scorer(encoded.states).argmax(-1)
                 encoded.syntax = torch.stack([tags, heads, relations], dim=1)
                 fetch_later(encoded.syntax)

@@ -16,6 +16,8 @@ from srl_plugins.modules.heads.biaffine import PairProjection, orthogonal, with_
 from srl_plugins.modules.losses import IGNORE, MASKED, mean_cross_entropy, padded_targets
 from srl_plugins.structures.transfers import to_host, to_lists
 
+_WORDS_AT_A_TIME = 64
+
 
 @dataclass(frozen=True)
 class Parse:
@@ -74,6 +76,25 @@ class BiaffineParser(nn.Module, FromParams):
         dependents = with_bias_coordinate(parse.relation_dependents)
         contracted = torch.einsum("bwi,irj->bwrj", dependents, self.relation_weight)
         return (contracted @ with_bias_coordinate(chosen).unsqueeze(-1)).squeeze(-1)
+
+    def best_relations(self, parse: Parse, heads: Tensor) -> Tensor:
+        """The argmax of `relation_scores`, (batch, words). Padding may have any relation.
+
+        A CPU skips the padding, and takes so few words at a time that they stay in its cache.
+        """
+        if not heads.is_cpu:
+            return self.relation_scores(parse, heads).argmax(-1)
+        chosen = parse.relation_heads.take_along_dim(heads.unsqueeze(-1), dim=1)
+        parts = (
+            with_bias_coordinate(vectors[parse.mask]).split(_WORDS_AT_A_TIME)
+            for vectors in (parse.relation_dependents, chosen)
+        )
+        weight = self.relation_weight.transpose(1, 2).flatten(0, 1)
+        scores = [
+            (dependent.unsqueeze(2) * head.unsqueeze(1)).flatten(1) @ weight
+            for dependent, head in zip(*parts, strict=True)
+        ]
+        return torch.zeros_like(heads).masked_scatter(parse.mask, torch.cat(scores).argmax(-1))
 
     def losses(self, parse: Parse, trees: Sequence[Tree | None]) -> tuple[Tensor, Tensor]:
         """Mean arc and relation cross-entropies over the words that have a tree.

@@ -19,7 +19,7 @@ PAGES = [str(path.relative_to(ROOT)) for path in [ROOT / "README.md", *ROOT.glob
 NOT_QUICK = re.compile(
     r"\b(ARCHIVE|BASELINE|CONFIG|GOLD|MODEL|SRL_\w+)\b|training_config/|data/(ewt|text)|runs/(?!tiny)"
     r"|srl-(bulk|experiment|prepare)|push-to-hf|allennlp serve|articles/|posts\."
-    r"|inputs\.jsonl|srl-convert frames| model\.tar\.gz| dev\.conll05"
+    r"|inputs\.jsonl|srl-convert (frames|checked)| model\.tar\.gz| dev\.conll05"
 )
 
 

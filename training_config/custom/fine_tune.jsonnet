@@ -2,8 +2,7 @@
 // The model and its reader are the archive's.
 local srl = import '../lib/srl.libsonnet';
 local seed = std.parseInt(srl.env('SRL_SEED', '1'));
-local training = srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=3e-4, warmup_steps=5)
-                 + srl.training.frozen_wordpieces;
+local training = srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=5e-4, warmup_steps=5);
 
 {
   type: 'srl_fine_tuning',
@@ -18,6 +17,8 @@ local training = srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=3e-4, w
     type: 'srl_trainer',
     checkpointer: { type: 'srl_atomic', keep_most_recent_by_count: 1 },
     run_confidence_checks: false,
+    // A pretrained encoder stays as it is: a few corrections would make it worse at other text.
+    no_grad: ['^embedder\\..*\\.(transformer|shapes)\\.'],
   },
   evaluation: { type: 'srl_evaluator' },
   random_seed: seed,

@@ -30,7 +30,7 @@ def with_inferred_filters(
     for flag, option in _FILTERS.items():
         if "factual_only" in option and not is_judged:
             continue
-        narrower = replace(maker, **option)  # type: ignore[arg-type]
+        narrower = replace(maker, **option)
         dropped = [has_rows for f, has_rows in frames if maker.keeps(f) and not narrower.keeps(f)]
         is_shown = "verbs_only" in option and any(rows.has_noun_roles for rows in sentences)
         if _is_absent(dropped, 1 if is_shown else _LEAST_MISSING):

@@ -182,10 +182,11 @@ class Placer:
 
     def _vote(self, claim: Claim) -> None:
         """Each offset votes for the starts of the sentence that would explain it."""
-        is_whole = claim.start is not None and claim.end is not None
-        width = claim.end - claim.start if is_whole else None  # type: ignore[operator]
+        if claim.start is None or claim.end is None:
+            return
+        width = claim.end - claim.start
         likely = [a for a in claim.predicted if self._width(a) == width or a in claim.unedited[:1]]
-        for side, offset in enumerate((claim.start, claim.end) if is_whole else ()):
+        for side, offset in enumerate((claim.start, claim.end)):
             weights = {offset - self._extent(pieces)[side]: 2 for pieces in claim.readings}
             weights |= {offset - self._extent(_span_of(a))[side]: 3 for a in likely}
             self._votes.update({shift: weight for shift, weight in weights.items() if shift >= 0})

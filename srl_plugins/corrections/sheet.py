@@ -18,6 +18,7 @@ from srl_plugins.tables.rows import COLUMNS, SEVERAL_ARGUMENTS
 from srl_plugins.tables.sources import name_of, open_tables
 from srl_plugins.tables.writing import without_formula_marks
 
+_UNREADABLE: tuple[type[Exception], ...] = (CorpusError, DocumentError, *READ_ERRORS)
 _NEEDED = ("sentence", "predicate")
 _OF_SENTENCE = ("id", "sentence_index", "sentence")
 _OF_PREDICATE = ("predicate", "predicate_index")
@@ -72,7 +73,7 @@ def read_sheets(
 def _tables(path: Path, encoding: str | None) -> Iterator[Table]:
     try:
         yield from open_tables(path, input_format_of(path) or "csv", ["predicate"], encoding)
-    except (CorpusError, DocumentError, *READ_ERRORS) as error:
+    except _UNREADABLE as error:
         raise CorpusError(f"{path}: {error}") from None
 
 

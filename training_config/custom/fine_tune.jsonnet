@@ -2,7 +2,7 @@
 // The model and its reader are the archive's.
 local srl = import '../lib/srl.libsonnet';
 local seed = std.parseInt(srl.env('SRL_SEED', '1'));
-local training = srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=5e-4, warmup_steps=5);
+local training = srl.training.fine_tuning(epochs=10, encoder_lr=3e-5, lr=3e-4, warmup_steps=5);
 
 {
   type: 'srl_fine_tuning',

@@ -102,7 +102,10 @@ def _standing(frame: "LabelledFrame | None") -> str:
     """Whether the event happened, and who says so."""
     if frame is None or frame.auxiliary:
         return ""
-    facts = frame.factual is False and NOT_A_FACT, frame.said_by and f"said by “{frame.said_by}”"
+    # The parent shows that a speaker denies the event, or only asks about it.
+    under = f", under “{frame.parent_lemma}”" if frame.parent_lemma else ""
+    speaker = frame.said_by and f"said by “{frame.said_by}”{under}"
+    facts = frame.factual is False and NOT_A_FACT, speaker
     return "; ".join(fact for fact in facts if fact)
 
 

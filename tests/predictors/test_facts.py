@@ -87,7 +87,8 @@ def test_spacy_has_the_same_facts_and_keeps_them(srl, scored):
 def test_views_show_what_did_not_happen_and_who_is_quoted(srl, scored):
     (sentence,) = srl(DENIAL).sentences
     for view in frames_text(sentence), frames_html([(sentence, None)]):
-        assert view.count("not stated to have happened; said by “The troubled Royal Mail”") == 1
+        assert view.count("not stated to have happened") == 1
+        assert "happened; said by “The troubled Royal Mail”, under “deny”" in view
     assert "negated" in frames_text(srl("Nobody came.").sentences[0])
 
 

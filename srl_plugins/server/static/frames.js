@@ -112,7 +112,9 @@ function describe(sentence, frame) {
     frame.negated && "negated",
     frame.modal && `modal “${frame.modal}”`,
   ];
-  const standing = [frame.factual === false && "Not stated to have happened.", frame.said_by && `Said by “${frame.said_by}”.`];
+  // The parent shows that a speaker denies the event, or only asks about it.
+  const under = frame.parent_lemma ? `, under “${frame.parent_lemma}”` : "";
+  const standing = [frame.factual === false && "Not stated to have happened.", frame.said_by && `Said by “${frame.said_by}”${under}.`];
   const kinds = { "C-": " (continued)", "R-": " (refers to it)" };
   const roles = frame.arguments.flatMap(({ role, role_meaning: meaning, text: rawText, clean_text: text = rawText, score }) => [
     element(

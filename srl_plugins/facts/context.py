@@ -28,7 +28,7 @@ class Context:
         self.frames = {frame.predicate: frame for frame in frames}
         self._predicates = sorted(self.frames)
         blank = [""] * len(words)
-        self.tags, self.heads, self.relations = syntax or (blank, range(len(words)), blank)
+        self.tags, self.heads, self.relations = syntax or Syntax(blank, range(len(words)), blank)
 
     @cached_property
     def _dependents(self) -> dict[int, list[int]]:

@@ -26,7 +26,7 @@ class VerbsOfSaying:
 
     def says(self, roleset: str | None) -> bool:
         if roleset not in self._says:
-            if (entry := self._lexicon and self._lexicon.get(roleset)) is None:
+            if self._lexicon is None or (entry := self._lexicon.get(roleset)) is None:
                 return False  # names outside the lexicon are endless, and are not remembered
             self._says[roleset] = _is_saying(entry)
         return self._says[roleset]

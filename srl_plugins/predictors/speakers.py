@@ -12,15 +12,15 @@ def with_speakers(
 ) -> list[LabelledSentence]:
     """`extents` are the sentences' character offsets in `text`, which show its paragraphs."""
     sentences = list(sentences)
-    speeches = [sentence._speech or Speech() for sentence in sentences]
+    speeches = [vars(sentence)["_speech"] or Speech() for sentence in sentences]
     if len(sentences) < 2 or not any(speech.quotations for speech in speeches):
         return sentences
     line_breaks, previous_end = [], 0
     for start, end in extents:
         line_breaks.append(len((text[previous_end:start] + ".").splitlines()) - 1)
         previous_end = end
-    for place, start, end, speaker in attributed_parts(speeches, line_breaks):
-        quoted = range(len(sentences[place].words))[start:end]
+    for place, first, last, speaker in attributed_parts(speeches, line_breaks):
+        quoted = range(len(sentences[place].words))[first:last]
         frames = (
             replace(frame, said_by=frame.said_by or speaker) if frame.index in quoted else frame
             for frame in sentences[place].frames

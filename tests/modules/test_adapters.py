@@ -19,6 +19,7 @@ from srl_plugins.modules.embedders.frozen_linear import FrozenLinear
 from srl_plugins.modules.embedders.pretrained_encoder import PretrainedEncoder
 from srl_plugins.modules.embedders.wordpieces import WordpieceIndexer, as_batch
 from srl_plugins.modules.inference.precision import computing_in, cpu_multiplies_int8
+from tests.data import ROOT
 from tests.runs import Loaded, assert_same_predictions, config_of, train, weights
 
 SENTENCES = [Sentence(("Owls", "hunt", "mice", "."))]
@@ -145,6 +146,19 @@ def test_training_goes_on_from_an_archive_with_more_adapters(
     still = train(config, tmp_path / "run", {"trainer.optimizer.lr": 0})
     assert_same_predictions(Loaded(still).predict(SENTENCES), Loaded(light).predict(SENTENCES))
     assert all(weights(still)[name].equal(weight) for name, weight in weights(light).items())
+
+
+def test_the_shipped_fine_tuning_keeps_the_adapters_and_leaves_out_the_encoder(
+    light, tiny_bert, tmp_path, monkeypatch
+):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tiny_bert))
+    monkeypatch.setenv("SRL_ARCHIVE", str(light))
+    for split in "TRAIN", "DEV":
+        monkeypatch.setenv(f"SRL_{split}", config_over(tiny_bert)["train_data_path"])
+    config = ROOT / "training_config/custom/fine_tune.jsonnet"
+    tuned = train(config, tmp_path / "run", {"trainer.num_epochs": 1})
+    assert weights(tuned).keys() == weights(light).keys()
+    assert len(Loaded(tuned).predict(SENTENCES)) == len(SENTENCES)
 
 
 def test_only_a_ready_model_starts_a_download(

@@ -74,7 +74,9 @@ def starting_from(archive_of, monkeypatch):
     return start
 
 
-@pytest.mark.parametrize(("method", "metric"), [("span_framed", "f1"), ("mixture", "las")])
+@pytest.mark.parametrize(
+    ("method", "metric"), [("span_framed", "f1"), ("exp_hdp", "f1"), ("mixture", "las")]
+)
 def test_the_model_is_the_archives_and_is_scored_first(
     method, metric, starting_from, tmp_path, capsys
 ):

@@ -27,6 +27,8 @@ _LEAST_FULL_LINES, _LEAST_WIDTH = 3, 30
 _SPLIT_WORD = re.compile(r"\w-")
 # A shorter line may end in a dash of its own: "Thanks-".
 _WIDEST_GREETING = 24
+# A speaker's name, or the name of a form's field.
+_LABEL = re.compile(r"[A-Z][\w.'-]*(?: [A-Z\d][\w.'-]*){0,2}: ")
 
 
 def line_breaks(text: str, rules: Rules) -> Iterator[int]:
@@ -46,7 +48,9 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
             reaches[index] and _are_plainly_wrapped(nearby, lines, reaches)
         ):
             is_break = False
-        elif _is_headline(index, lines):
+        elif _is_headline(index, lines) or (
+            _LABEL.match(following.text) and _LABEL.match(line.text)
+        ):
             is_break = True
         else:
             is_break = evidence.log_odds(index) > _least_log_odds(index, lines, evidence)

@@ -1,4 +1,4 @@
-"""What stands around a text's lines: an e-mail's quotation marks, line numbers and page numbers."""
+"""What stands around a text's lines: an e-mail's quotation marks, times, line and page numbers."""
 
 import re
 from collections.abc import Iterator
@@ -9,11 +9,16 @@ from more_itertools import split_when
 from srl_plugins.text.edits import Edit
 from srl_plugins.text.rules import Rules
 
-_QUOTED_TWICE = re.compile(r"^[ \t]*>.*\n[ \t]*>", re.MULTILINE)
+# One line alone must start with a word, since "> 50" may be a wrapped comparison.
+_QUOTED = re.compile(r"^[ \t]*+>(?:[> ]*+[^\W\d]\w|.*\n[ \t]*>)", re.MULTILINE)
 _QUOTATION = re.compile(r"^(?:[ \t]*+>)*+", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"^[ \t\f]*+(\d{1,2})(?!\S)", re.MULTILINE)
 # Fewer numbers in a row may be a list's.
 _LEAST_NUMBERED_LINES = 10
+# On a line of its own, or in brackets at a line's start. A bare time there may be an agenda's.
+_CLOCK = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?"
+_TIME = re.compile(rf"\n(?:{_CLOCK}[ \t\r]*(?:\n|\Z)|[\[(]{_CLOCK}[\])][ \t]*(?:\r?\n)?)")
+_LEAST_TIMES = 3
 # A line such as `12`, `- 12 -` or `[[Page 12 of 30]]`, set apart in the middle of a sentence.
 _PAGE_NUMBER = re.compile(
     r"(?<=[\w,;-])(?P<above>\s{2,200}+)"
@@ -26,7 +31,7 @@ _LEAST_WORDS_ABOVE = 4
 
 def quotation_edits(text: str) -> Iterator[Edit]:
     """Makes indentation of the `>` of quoted lines, and a blank line where the depth changes."""
-    if ">" not in text or not _QUOTED_TWICE.search(text):
+    if ">" not in text or not _QUOTED.search(text):
         return
     depth = 0
     for margin in _QUOTATION.finditer(text):
@@ -46,6 +51,12 @@ def line_number_edits(text: str) -> Iterator[Edit]:
             text.count("\n", first.end(), second.start()) <= 2 for first, second in pairwise(count)
         ):
             yield from ((*number.span(1), " " * len(number[1])) for number in count)
+
+
+def time_edits(text: str) -> Iterator[Edit]:
+    """Removes the times that a transcript has between its lines."""
+    if len(times := list(_TIME.finditer(f"\n{text}"))) >= _LEAST_TIMES:
+        yield from ((time.start(), time.end() - 1, "") for time in times)
 
 
 def page_number_edits(text: str, rules: Rules) -> Iterator[Edit]:

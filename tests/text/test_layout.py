@@ -77,6 +77,12 @@ def test_real_paragraphs_keep_their_words(layout):
         ("He didn&amp;#39;t&nbsp;call AT&T; &c; did.", "He didn't call AT&T; &c; did."),
         ("\ufeffThe o\ufb03ce\u2009re\u200bopened\tat\xa0 nine.", "The office reopened at nine."),
         ("> The board never\n> approved it.", "The board never approved it."),
+        ("> The board never\napproved it.", "The board never approved it."),
+        ("It is true for all ages\n> 50 years.", "It is true for all ages > 50 years."),
+        ("The board never<br />approved it.<br><br>", "The board never approved it."),
+        ("<p>Use a <br> tag.</p>", "Use a <br> tag."),
+        ("They didn\x92t go.", "They didn’t go."),
+        ("0:00\nThe board never\n0:02\napproved\n[0:05] it.", "The board never approved it."),
         (
             "The members of the board never\n\n- 12 -\n\napproved it.",
             "The members of the board never approved it.",
@@ -89,6 +95,11 @@ def test_real_paragraphs_keep_their_words(layout):
 )
 def test_mending(text, expected):
     assert sentences(text) == [expected]
+
+
+def test_each_speakers_line_is_a_sentence():
+    lines = ["Ann: We left early", "Bo Ray: I stayed"]
+    assert sentences("\n".join(lines)) == lines
 
 
 def test_line_numbers_are_no_part_of_a_sentence():

@@ -137,7 +137,9 @@ def _saved(documents: Iterator[Document], file: IO[bytes]) -> Iterator[Document]
         if not document.error:
             record = {"id": document.id, **document.source, "text": document.text}
             record["place_starts"] = document.places
-            file.write(json.dumps(record, ensure_ascii=False, default=str).encode() + b"\n")
+            line = json.dumps(record, ensure_ascii=False, default=str)
+            # Some programs would end the line there.
+            file.write(line.replace("\u2029", "\\u2029").encode() + b"\n")
         yield document
 
 

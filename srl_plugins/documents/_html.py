@@ -1,7 +1,7 @@
 """The text that a web page shows, without the site's navigation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -18,11 +18,15 @@ _BLOCK_TAGS = (
     "table td th tr ul"
 )
 _BLOCKS = frozenset(_BLOCK_TAGS.split())
+_CLOSED_TAGS = "caption dd dt figcaption h1 h2 h3 h4 h5 h6 li summary td th"
+_CLOSED_BLOCKS = frozenset(_CLOSED_TAGS.split())
 _NO_PROSE = (
     "script, style, noscript, template, svg, canvas, iframe, object, audio, video, annotation, "
     "button, select, textarea, dialog, del, s, strike, rt, rp, pre > code, .highlight > pre, "
     "[hidden]:not([hidden=until-found]), [role=doc-noteref], [role=doc-backlink], "
-    ".sr-only, .visually-hidden, .screen-reader-text, .mw-editsection, .headerlink"
+    ".mw-editsection, .headerlink, "
+    # Words for a screen reader stay where they stand in for a decorated copy.
+    ":is(.sr-only, .visually-hidden, .screen-reader-text):not(p [aria-hidden=true] + *)"
 )
 _NAVIGATION = (
     "nav, search, [role=navigation], [role=banner], [role=contentinfo], [role=search], "
@@ -38,13 +42,27 @@ _NAVIGATION_NAME = re.compile(
     r"(banner|bar|box|buttons|consent|container|links?|notice|popup|posts|signup|slot|tools))",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+# Each maker of consent banners has its own names, so such a name must go with the word "cookies".
+_OVERLAY_NAME = re.compile(
+    r"cookie|consent|gdpr|privacy|banner|notice|modal|popup|overlay|dialog", re.IGNORECASE
+)
+_COOKIES = re.compile(r"\bcookies\b", re.IGNORECASE)
+_UNREAD_STYLE = re.compile(
+    r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden|line-through)", re.IGNORECASE
+)
+# XHTML may close these in their start tag. An HTML parser would put the rest of the page in them.
+_EMPTY_ELEMENT = re.compile(rb"<(script|style|title|textarea|iframe)(\s[^<>]*)?/>", re.IGNORECASE)
+# Browsers show a page that declares Latin-1 as cp1252, which has marks in the place of controls.
+_CONTROLS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
 _NOTE_LINK = re.compile(r"\s*(\[\w{1,3}\]|[↩↑^¶][\ufe0e\ufe0f]?)\s*")
 _WORDS_OF_A_HEADLINE = 5
+_CHARACTERS_OF_AN_ARTICLE = 500
 
 
 def read(content: bytes | str) -> ExtractedText:
     page = LexborHTMLParser(content, encoding=True, scripting=True)
+    if _EMPTY_ELEMENT.search(page.raw_html):
+        page = LexborHTMLParser(_EMPTY_ELEMENT.sub(b"", page.raw_html), scripting=True)
     if page.body is None:
         return ExtractedText("")
     left_out = {node.mem_id for node in _navigation(page.body)}
@@ -62,14 +80,20 @@ def visible_text(root: LexborNode, left_out: set[int]) -> ExtractedText:
     """`left_out` has the `mem_id` of elements to pass over, besides those that hold no prose."""
     left_out = left_out | {node.mem_id for node in root.css(_NO_PROSE)}
     text = TextBuilder()
-    # A stack, since pages nest deeper than Python recurses. None stands for a block's end.
-    waiting: list[tuple[LexborNode | None, bool]] = [(root, False)]
+    _add_text(root, left_out, text)
+    return text.result()
+
+
+def _add_text(root: LexborNode, left_out: set[int], text: TextBuilder) -> None:
+    # A stack, since pages nest deeper than Python recurses. A function ends a block.
+    waiting: list[tuple[LexborNode | Callable[[], None], bool]] = [(root, False)]
     while waiting:
         node, keeps_lines = waiting.pop()
-        if node is None:
-            text.end_paragraph()
+        if not isinstance(node, LexborNode):
+            node()
         elif node.is_text_node:
-            first, *lines = node.text().split("\n") if keeps_lines else [node.text()]
+            shown = node.text().translate(_CONTROLS)
+            first, *lines = shown.split("\n") if keeps_lines else [shown]
             text.add(first)
             for line in lines:
                 text.end_line()
@@ -78,29 +102,56 @@ def visible_text(root: LexborNode, left_out: set[int]) -> ExtractedText:
             continue
         elif node.tag == "br":
             text.end_line()
-        elif node.tag == "sup" and node.mem_id not in left_out:
-            text.add_superscript(node.text())
+        elif node.tag == "sup" and root.tag != "sup":
+            _add_text(node, left_out, raised := TextBuilder())
+            text.add_superscript(raised.result().text + " " * node.text()[-1:].isspace())
         else:
             if node.tag in _BLOCKS:
-                text.end_paragraph()
-                waiting.append((None, False))
+                end = text.end_block if node.tag in _CLOSED_BLOCKS else text.end_paragraph
+                end()
+                waiting.append((end, False))
             if node.mem_id not in left_out and not _is_hidden(node):
                 children = reversed(list(node.iter(include_text=True)))
                 waiting += [(child, keeps_lines or node.tag == "pre") for child in children]
-    return text.result()
 
 
 def _navigation(body: LexborNode) -> Iterator[LexborNode]:
-    """A wrapper of the whole page may be named `sidebar`, so what holds the content stays."""
-    content = _with_ancestors(body.css(f"{_MAIN}, article h1"))
-    yield from (node for node in body.css(_NAVIGATION) if node.mem_id not in content)
+    """What holds the content stays, even if it is named `sidebar` or is hidden behind a dialog."""
+    prose = _prose_length(body)
+
+    def holds_most_prose(node: LexborNode) -> bool:
+        return _prose_length(node) > max(_CHARACTERS_OF_AN_ARTICLE, prose * 2 / 3)
+
+    # A page's only headline may stand in its header. The site's name there links to its home.
+    headlines = body.css("h1")
+    is_title = len(headlines) == 1 and not body.css(f"{_MAIN}, h1 a, a h1, nav h1")
+    content = _with_ancestors(body.css(f"{_MAIN}, article h1") + headlines * is_title)
+    for node in body.css(_NAVIGATION):
+        is_covered = node.attributes.get("aria-hidden") == "true" and holds_most_prose(node)
+        if node.mem_id not in content and not is_covered:
+            yield node
     content = _with_ancestors(body.css(f"{_MAIN}, article, h1"))
-    for node in body.css(":is(div, ul, p, span, a, td, table):is([class], [id])"):
+    for node in body.css(":is(div, section, ul, p, span, a, td, table):is([class], [id])"):
         names = f"{node.attributes.get('class') or ''} {node.attributes.get('id') or ''}".split()
-        is_named = any(map(_NAVIGATION_NAME.fullmatch, names)) and "section" not in names
-        if is_named and node.mem_id not in content:
+        is_named = node.tag != "section" and any(map(_NAVIGATION_NAME.fullmatch, names))
+        if node.mem_id in content or "section" in names:
+            continue
+        if (is_named or _asks_consent(node, names)) and not holds_most_prose(node):
             yield node
     yield from filter(_is_menu, body.css(":is(div, p, li, td):has(> a[href])"))
+
+
+def _prose_length(node: LexborNode) -> int:
+    return sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
+
+
+def _asks_consent(node: LexborNode, names: list[str]) -> bool:
+    if not (_OVERLAY_NAME.search(" ".join(names)) and _COOKIES.search(node.text(separator=" "))):
+        return False
+    ancestor = node.parent
+    while ancestor is not None and ancestor.tag not in ("article", "main"):
+        ancestor = ancestor.parent
+    return ancestor is None
 
 
 def _with_ancestors(nodes: list[LexborNode]) -> set[int]:
@@ -125,7 +176,7 @@ def _is_menu(node: LexborNode) -> bool:
 
 
 def _is_hidden(node: LexborNode) -> bool:
-    return _INVISIBLE.search(node.attributes.get("style") or "") is not None
+    return _UNREAD_STYLE.search(node.attributes.get("style") or "") is not None
 
 
 def _is_note_link(node: LexborNode) -> bool:

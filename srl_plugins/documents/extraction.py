@@ -19,8 +19,10 @@ OTHER_ENCODING = (
 Place = tuple[int, int | str]
 
 _NOTE_MARK = re.compile(r"[\[(]?(\d{1,3}[a-z]?|[a-z]|[ivx]{1,5}|[*∗†‡§¶]+)[\])]?|\[.{1,30}\]")
-_BASE_OF_POWER = re.compile(r"(?<![\w.'’])(10|[b-zB-HJ-Z]|[ckm]m|ft)$")
+_BASE_OF_POWER = re.compile(r"(?<![\w.'’])(\d{1,2}|[b-zB-HJ-Z]|[ckm]m|ft)$")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+# The splitter joins paragraphs that a sentence plainly runs over, but never at U+2029.
+_BLOCK_END = "\u2029\n\n"
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -32,6 +34,7 @@ class DocumentError(ValueError):
 class ExtractedText:
     """A document's `text`, in which a blank line separates paragraphs.
 
+    U+2029 follows a heading, item or cell that has no stop, so that no sentence runs on from it.
     `places` has the offset at which each page or cue starts, with its number or its time.
     `warnings` tell of parts that could not be read.
     """
@@ -69,10 +72,20 @@ class TextBuilder:
 
     def end_line(self) -> None:
         """A sentence may run over one line end. Two in a row end the paragraph."""
-        self._gap = "\n\n" if "\n" in self._gap else "\n"
+        if "\n" in self._gap:
+            self.end_paragraph()
+        else:
+            self._gap = "\n"
 
     def end_paragraph(self) -> None:
-        self._gap = "\n\n"
+        """Text that was pasted from a PDF has a paragraph for each line, so this is not final."""
+        if self._gap != _BLOCK_END:
+            self._gap = "\n\n"
+
+    def end_block(self) -> None:
+        """At either end of a heading, an item, a cell or a turn, which no sentence runs over."""
+        is_open = self._pieces and not self._pieces[-1].endswith((".", "!", "?"))
+        self._gap = _BLOCK_END if is_open else "\n\n"
 
     def result(self, *warnings: str) -> ExtractedText:
         return ExtractedText("".join(self._pieces), tuple(self._places), warnings)
@@ -106,11 +119,27 @@ def check_office_signature(start: bytes) -> None:
         )
 
 
+def check_not_binary(start: bytes) -> None:
+    """A download or an export may have the name of a text file, and be something else."""
+    if start.startswith(b"%PDF-"):
+        raise DocumentError("It is a PDF, in spite of its name. Give --format pdf.")
+    if start.startswith((b"PK\x03\x04", _OLE_SIGNATURE)):
+        raise DocumentError(
+            "It is an Office file or a zip archive, and no text. Save it as .docx or .xlsx, or "
+            "unpack it."
+        )
+
+
 def unpacked_size(archive: zipfile.ZipFile, suffix: str = "") -> int:
     """The declared sizes can be trusted, because `zipfile` reads no further."""
     return sum(part.file_size for part in archive.infolist() if part.filename.endswith(suffix))
 
 
 def is_garbled(text: str) -> bool:
-    """Bytes that did not decode are lone surrogates, and UTF-16 read as UTF-8 has zeros."""
+    """Bytes that did not decode are lone surrogates, and UTF-16 read as UTF-8 has zeros.
+
+    UTF-8 read as cp1252 shows its byte order mark as three letters.
+    """
+    if text.startswith("ï»¿"):
+        return True
     return "\0" in text or not (text.isascii() or text.encode(errors="replace").decode() == text)

@@ -18,6 +18,7 @@ from srl_plugins.documents.extraction import (
     DocumentError,
     ExtractedText,
     check_length,
+    check_not_binary,
     check_size,
     is_garbled,
 )
@@ -26,7 +27,7 @@ DOCUMENT_OF_SUFFIX = {
     **dict.fromkeys([".txt", ".text", ""], "text"),
     ".pdf": "pdf",
     ".docx": "word",
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".html", ".htm", ".shtml", ".xhtml"], "html"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".srt", ".vtt"], "subtitles"),
 }
@@ -36,12 +37,11 @@ PLACE_COLUMNS = {"pdf": "page", "subtitles": "time"}
 
 # Read as plain text, these would be labelled markup and all.
 _UNREAD_SUFFIXES = (
-    ".ass .doc .eml .epub .ipynb .json .mht .mhtml .odp .ods .odt .pages .ppt .pptx .rtf .ssa "
-    ".ttml .xls .xml .zip"
+    ".ass .doc .eml .epub .ipynb .json .mht .mhtml .odp .ods .odt .pages .ppt .pptx .rtf .sbv "
+    ".smi .ssa .sub .tex .ttml .xls .xml .zip"
 )
 # How files start that are not the plain text which their name, or standard input, suggests.
 _SIGNATURES = {
-    "pdf": rb"%PDF-",
     "html": rb"<(!doctype html|html[\s>])",
     "subtitles": rb"WEBVTT|\d+\s+\d\d:\d\d:\d\d,\d+ -->",
     "jsonl": rb'\{\s*"[^"\n]+"\s*:',
@@ -77,6 +77,8 @@ def extract_text(
     check_size(len(data := file.read(limit + 1)), limit)
     if not data:
         raise DocumentError("It is empty.")
+    if not is_binary:
+        check_not_binary(data)
     if format == "text" and not is_given:
         _refuse_markup(data)
     # A web page declares its encoding.

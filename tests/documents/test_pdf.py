@@ -75,6 +75,27 @@ def test_justified_lines_that_are_stretched_wide():
     assert extracted(full + stretched).text.endswith("column three words which stand")
 
 
+def test_a_watermark_is_left_out():
+    assert extracted([(80, 190, "DRAFT", 60), *column(FIRST)]).text == FIRST
+
+
+def test_a_heading_whose_letters_stand_apart():
+    letters = [(72 + 10 * n, 100, letter) for n, letter in enumerate("The Board") if letter != " "]
+    assert words(extracted([*letters, *column(FIRST)])) == f"The Board {FIRST}"
+
+
+def test_cells_that_stand_close_together_are_not_mixed():
+    left = [(72, 150, "The directors never voted"), (72, 162, "for the merger.")]
+    right = [(232, 150, "The buyer withdrew its"), (232, 162, "offer and sued.")]
+    assert words(extracted(left + right)) == " ".join(text for *_, text in left + right)
+
+
+def test_a_sentence_goes_on_with_a_name_in_a_narrow_column():
+    first = [(72, 150, "After the meeting"), (72, 162, "the directors met")]
+    second = [(72, 150, "Alexandra Johnson"), (72, 162, "and thanked her.")]
+    assert "met Alexandra" in extracted(first, second).text
+
+
 def test_a_wrapped_address_stays_one_word():
     lines = ["It is at https://example.org/the-", "2018/report, as we all know."]
     assert extracted(column(" ".join(lines), width=34)).text == "".join(lines)
@@ -110,7 +131,7 @@ def test_a_notice_in_three_columns():
     assert not re.search(r"VerDate|Jkt \d|\d / Proposed Rules", text)
     long = [paragraph for paragraph in text.split("\n\n") if len(paragraph) > 200]
     assert len(long) > 80
-    assert [p for p in long if p[0].islower() or not re.search(r"[.:][’)\]]*$", p)] == []
+    assert [p for p in long if p[0].islower() or not re.search(r"[.:][’)\]]*\u2029?$", p)] == []
 
 
 def test_a_transcript_with_line_numbers():

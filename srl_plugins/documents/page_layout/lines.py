@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 from more_itertools import split_when
@@ -127,6 +128,8 @@ def _piece(characters: list[Character]) -> Line:
         f" {c.text}" if c.follows_space or c.left - last.right > 0.3 * c.size else c.text
         for last, c in pairwise(characters)
     ]
+    if len(characters) > 2 and all(part[0] == " " and part[1:].isalpha() for part in spaced[1:]):
+        spaced = _without_letter_spacing(characters)
     raised = [c.size < 0.9 * size and c.y < y - 0.15 * size for c in characters]
     text = ""
     for is_raised, run in groupby(zip(raised, spaced, strict=True), lambda pair: pair[0]):
@@ -137,6 +140,16 @@ def _piece(characters: list[Character]) -> Line:
     sizes = [c.size for c, is_raised in zip(characters, raised, strict=True) if not is_raised]
     left = characters[0].left
     return Line(text.strip(), left, right, y, size, is_bold, sizes[0], sizes[-1], raised[0])
+
+
+def _without_letter_spacing(characters: list[Character]) -> list[str]:
+    """In a heading whose letters stand apart, the words stand further apart."""
+    gaps = [c.left - last.right for last, c in pairwise(characters)]
+    usual = median(gaps)
+    return [
+        " " * (gap > usual + 0.15 * c.size) + c.text
+        for gap, c in zip([usual, *gaps], characters, strict=True)
+    ]
 
 
 def rows(lines: Iterable[Line]) -> list[list[Line]]:
@@ -180,10 +193,20 @@ def join_pieces(pieces: Sequence[Line]) -> list[Line]:
     """Joins the pieces that only a wide space separates, in the place of the first."""
     pieces = list(_join_stretched(pieces))
     all_rows, joined = rows(pieces), set()
+    # A cell's lines are drawn one below another, however close the next cell is.
+    stacked = {
+        piece
+        for above, below in pairwise(pieces)
+        if above.is_just_above(below) and abs(above.left - below.left) < 1
+        for piece in (above, below)
+    }
     for number, row in enumerate(all_rows):
         line = row[0]
         for piece in row[1:]:
-            if _is_space(line, piece, all_rows[max(0, number - 6) : number + 7]):
+            starts_cell = piece in stacked and not _LIST_MARKER.fullmatch(line.text)
+            if not starts_cell and _is_space(
+                line, piece, all_rows[max(0, number - 6) : number + 7]
+            ):
                 line.append(piece)
                 joined.add(piece)
             else:

@@ -1,4 +1,4 @@
-"""Taking off what is printed around the text: running heads, page numbers and line numbers."""
+"""Taking off running heads, page and line numbers, and watermarks."""
 
 import re
 from collections import Counter, defaultdict
@@ -84,6 +84,18 @@ def _heads(
         if is_sure:
             heads, unconfirmed = heads + unconfirmed, []
     return heads
+
+
+def remove_watermarks(page: Page) -> None:
+    """Very large letters, such as DRAFT, that lie across other lines."""
+    least = 3 * body_size([page])
+
+    def is_watermark(mark: Line) -> bool:
+        middle = (mark.left + mark.right) / 2
+        under = (line for line in page.lines if 0 < mark.y - line.y < 0.6 * mark.size)
+        return any(line.left < middle < line.right and line.size < least for line in under)
+
+    page.lines = [line for line in page.lines if line.size <= least or not is_watermark(line)]
 
 
 def remove_line_numbers(page: Page) -> None:

@@ -17,7 +17,11 @@ from srl_plugins.documents.page_layout.lines import (
     join_drop_caps,
     join_pieces,
 )
-from srl_plugins.documents.page_layout.margins import remove_line_numbers, remove_running_heads
+from srl_plugins.documents.page_layout.margins import (
+    remove_line_numbers,
+    remove_running_heads,
+    remove_watermarks,
+)
 from srl_plugins.documents.page_layout.order import reading_order
 
 _BULLET = re.compile(rf"{BULLET}\s*")
@@ -58,6 +62,7 @@ _Paragraph = list[_PlacedLine]
 
 def running_text(pages: Sequence[Page]) -> TextBuilder:
     for page in pages:
+        remove_watermarks(page)
         remove_line_numbers(page)
     remove_running_heads(pages)
     for page in pages:
@@ -195,17 +200,24 @@ def _resumes(paragraph: _Paragraph, placed: _PlacedLine, skips_text: bool) -> bo
     elif line.starts_in_lower_case:
         return end.is_full(line) or not (skips_text or is_same_page)
     else:
-        is_text = line.is_prose or line.ends_sentence
+        # A narrow column has room for only a few words.
+        fills_column = " " in line.text and line.right - line.left > 0.9 * (end.right - end.left)
+        is_text = line.is_prose or line.ends_sentence or fills_column
         is_open = is_text and not skips_text and line.is_bold == end.line.is_bold
     is_in_new_column = not is_same_page or line.y < end.line.y
     return is_open and is_in_new_column and end.is_full(line)
 
 
 def _write(paragraph: _Paragraph, text: TextBuilder) -> None:
+    lines = [placed.line for placed in paragraph]
+    # The items of a list whose bullets are drawn look like this, so the splitter judges each end.
+    may_be_list = not any(line.ends_sentence or line.starts_in_lower_case for line in lines)
     for number, placed in enumerate(paragraph):
         line = placed.line.text
         if number == 0 and (marker := _BULLET.match(line) or _ITEM.match(line)):
             line = line[marker.end() :]
+            if _BULLET.match(marker[0]):
+                text.end_block()
         first, *cells = _LEADERS.split(line)
         text.add(first, placed.page)
         for cell in cells:
@@ -213,7 +225,7 @@ def _write(paragraph: _Paragraph, text: TextBuilder) -> None:
             text.add(cell, placed.page)
         if _INSIDE_ADDRESS.search(line[-100:]):
             continue
-        if line.endswith(("-", "\u2010")):
+        if may_be_list or line.endswith(("-", "\u2010")):
             text.end_line()  # the splitter tells a broken word from a compound
         elif not _NO_SPACE_AFTER.search(line[-100:]):
             text.add(" ")

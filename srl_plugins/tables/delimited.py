@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from more_itertools import peekable, spy
+from more_itertools import peekable, rstrip, spy
 
+from srl_plugins.documents.extraction import is_garbled
 from srl_plugins.tables.header import (
     MOST_TITLE_ROWS,
     Record,
@@ -31,6 +32,17 @@ _SAMPLED_ROWS = 20
 _STRAY_QUOTES = (
     "%s: the quotation marks from line %d to line %d enclose whole rows, and are read as text."
 )
+_DOUBTFUL_QUOTES = (
+    "%s: the quotation marks from line %d to line %d are read as one cell. If they are stray "
+    "ones and enclose whole rows, double them and put quotation marks around each cell."
+)
+_SHORT_ROW = (
+    "%s: row %d has only %d of the %d cells. Missing cells are taken to be the last ones. If a "
+    "text was cut at a line break, put quotation marks around it."
+)
+# With this first line, a file tells Excel its separator.
+_DECLARATION = re.compile(r'\ufeff?"?sep=(.)"?\1*\s*')
+_QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
 
 # A line with its line end, or else why the file cannot be read any further.
 Line = str | Unreadable
@@ -42,6 +54,9 @@ def delimited_table(
     """By default, the delimiter is the one with which a row has one of `names` as a cell."""
     start, lines = spy(lines, MOST_TITLE_ROWS)
     first_lines = [line[:100_000] for line in start if isinstance(line, str)]
+    declared = _DECLARATION.fullmatch(first_lines[0]) if first_lines else None
+    if declared:
+        first_lines[0], delimiter, lines = "", delimiter or declared[1], islice(lines, 1, None)
     headers = {mark: _header(first_lines, mark, names) for mark in delimiter or _DELIMITERS}
     mark = min(headers, key=lambda mark: (headers[mark][0], -len(headers[mark][1])))
     _, header = headers[mark]
@@ -49,25 +64,35 @@ def delimited_table(
         lines,
         name,
         len(header),
+        2 if declared else 1,
         delimiter=mark if len(header) > 1 else _NO_DELIMITER,
         skipinitialspace=len(header) > 1
         and all(cell[:1] in " " for cell in header[1:])
         and any(header[1:]),
     )
-    return with_header(_checked_widths(records, len(header), names), names)
+    return with_header(_checked_widths(records, name, header, names), names)
 
 
 def _header(lines: list[str], delimiter: str, names: Collection[str]) -> tuple[int, list[str]]:
     """The header that a delimiter gives, after its line's index: the greatest if it has no name."""
-    rows = [next(csv.reader([line], delimiter=delimiter), []) for line in lines] or [[]]
+    rows = [
+        _parse(lines[index:], delimiter=delimiter, strict=True)  # a name may have several lines
+        or next(csv.reader([line], delimiter=delimiter), [])
+        for index, line in enumerate(lines)
+    ] or [[]]
     rows = [[cell.replace('"', "") for cell in row] for row in rows]
     index = header_index(rows, names)
     return index if has_name(rows[index], names) else len(rows), rows[index]
 
 
-def _records(lines: Iterable[Line], name: str, width: int, **dialect: Any) -> Iterator[Record]:
-    """Many files quote nothing, so quotation marks that break the rules are taken as text."""
-    waiting, taken, number = peekable(lines), list[str](), 1
+def _records(
+    lines: Iterable[Line], name: str, width: int, number: int, **dialect: Any
+) -> Iterator[Record]:
+    """Many files quote nothing, so quotation marks that break the rules are taken as text.
+
+    `number` is that of the first line.
+    """
+    waiting, taken, has_doubted = peekable(lines), list[str](), False
 
     def take() -> Iterator[str]:
         while isinstance(waiting.peek(None), str):
@@ -80,11 +105,15 @@ def _records(lines: Iterable[Line], name: str, width: int, **dialect: Any) -> It
             return
         taken.clear()
         record = _parse(take(), strict=True, **dialect)
+        if record is None and '\\"' in taken[-1]:  # as Spark and MySQL write a quotation mark
+            waiting.prepend(*taken)
+            taken.clear()
+            record = _parse((line.replace('\\"', '""') for line in take()), strict=True, **dialect)
         if record is not None and len(taken) == 1:
             number += 1
             yield record
             continue
-        unquoted = (_parse([line], quoting=csv.QUOTE_NONE, **dialect) or [] for line in taken)
+        unquoted = (_cells_of_line(line, **dialect) for line in taken)
         if record is None:
             waiting.prepend(*taken[1:])
             number += 1
@@ -94,8 +123,19 @@ def _records(lines: Iterable[Line], name: str, width: int, **dialect: Any) -> It
             if _are_rows(rows := list(unquoted), width, dialect["delimiter"]):
                 logger.warning(_STRAY_QUOTES, name, first, number - 1)
                 yield from rows
-            else:
-                yield record
+                continue
+            if not has_doubted and (has_doubted := _may_be_rows(rows, width)):
+                logger.warning(_DOUBTFUL_QUOTES, name, first, number - 1)
+            yield record
+
+
+def _cells_of_line(line: str, **dialect: Any) -> list[str]:
+    """Split at every separator. A cell that is rightly quoted still loses its quotation marks."""
+    cells = _parse([line], quoting=csv.QUOTE_NONE, **dialect) or []
+    return [
+        quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
+        for cell in cells
+    ]
 
 
 def _parse(lines: Iterable[str], **dialect: Any) -> list[str] | None:
@@ -112,28 +152,53 @@ def _parse(lines: Iterable[str], **dialect: Any) -> list[str] | None:
 def _are_rows(lines: list[list[str]], width: int, delimiter: str) -> bool:
     """Whether a quoted cell's lines are really rows. Prose has commas, so those need like ids."""
     rows = [row for row in lines if filled(row)]
-    if width < 2 or len(rows) < 2 or any(len(row) != width or not row[0] for row in rows):
+    if (
+        width < 2
+        or len(rows) < 2
+        or any(len(row) != width or not row[0] for row in (rows[0], rows[-1]))
+    ):
+        return False
+    if any(len(row) < 2 for row in rows):
         return False
     shapes = {re.sub(r"\d+", "0", row[0]) for row in rows}
     return delimiter == "\t" or (len(shapes) == 1 and "0" in shapes.pop())
 
 
+def _may_be_rows(lines: list[list[str]], width: int) -> bool:
+    """Whether most of a quoted cell's further lines have a row's cells, and start with one word."""
+    rows = [row for row in lines[1:] if filled(row)]
+    alike = (
+        len(row) == width > 1 and " " not in row[0] and bool(row[1][:1].strip()) for row in rows
+    )
+    return 2 * sum(alike) > len(rows)
+
+
 def _checked_widths(
-    records: Iterable[Record], width: int, names: Collection[str]
+    records: Iterable[Record], name: str, header: list[str], names: Collection[str]
 ) -> Iterator[Record]:
-    """A cell too many means that the others have moved, unless every row ends in an empty one."""
+    """A cell too many means that the others have moved, unless every row ends in empty ones."""
     start, records = spy(records, MOST_TITLE_ROWS + _SAMPLED_ROWS)
-    titles = header_index(start[:MOST_TITLE_ROWS], names) + 1
+    titles, width = header_index(start[:MOST_TITLE_ROWS], names) + 1, len(header)
+    named = len(list(rstrip(header, lambda cell: not cell.strip())))
     sample = [row for row in start[titles:] if not isinstance(row, Unreadable) and filled(row)]
-    ends_empty = len(sample) > 1 and all(list(row[width:]) == [""] for row in sample)
+    ends = {tuple(row[width:]) for row in sample}
+    padding = ends.pop() if len(sample) > 1 and len(ends) == 1 else ()
+    has_warned = is_garbled("".join(header))  # which the caller reports
     yield from islice(records, titles)
-    for record in records:
-        if isinstance(record, Unreadable) or len(record) <= width or not filled(record):
+    for number, record in enumerate(records, start=1):
+        if isinstance(record, Unreadable) or not filled(record):
             yield record
-        elif ends_empty and list(record[width:]) == [""]:
-            yield record[:width]
-        else:
+            continue
+        if len(record) < named and not has_warned:
+            has_warned = True
+            logger.warning(_SHORT_ROW, name, number, len(record), named)
+        is_long = len(record) > width and (any(padding) or tuple(record[width:]) != padding)
+        # A spreadsheet pads the header of such a file. The rest of a sentence starts with a space.
+        is_spilt = len(record) > named and record[named][:1] == " " and filled(record[named:])
+        if is_long or is_spilt:
             yield Unreadable(
-                f"It has {len(record)} cells, and the header {width}. Put quotation marks around "
+                f"It has {len(record)} cells, and the header {named}. Put quotation marks around "
                 "a text that holds the separator, and double those inside it."
             )
+        else:
+            yield record[:width]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from more_itertools import spy
@@ -90,17 +90,30 @@ def with_header(
 
 
 def header_index(start: Sequence[Record], names: Collection[str]) -> int:
-    """The first row with one of `names`, in lower case; or else the first that is not blank.
+    """The first row with one of `names`, in lower case; or else the first that is no title.
 
     A name below a row that is as wide as its own is taken for a cell of data.
     """
     rows = [row if isinstance(row, Sequence) else [row] for row in start]
     first = next((index for index, row in enumerate(rows) if filled(row)), 0)
-    named = next((index for index, row in enumerate(rows) if has_name(row, names)), first)
+    found = [index for index, row in enumerate(rows) if has_name(row, names)]
+    # Notes as wide as the table are told from data by a second usual name, or by a blank row.
+    if sure := [index for index in found if has_name(rows[index], ["id"])]:
+        return sure[0]
+    named = found[0] if found else None
+    if named is None or (named != first and _name(rows[named][0]).isdigit()):
+        return _below_titles(rows, first)
     if named == first or max(map(filled, rows[:named])) < filled(rows[named]):
         return named
-    # Notes as wide as the table are told from data by a blank row, or by a second usual name.
-    return named if not filled(rows[named - 1]) or has_name(rows[named], ["id"]) else first
+    return named if not filled(rows[named - 1]) else first
+
+
+def _below_titles(rows: Sequence[Sequence[Any]], first: int) -> int:
+    """A title fills only its first cell, above wider rows. In prose, a space follows a comma."""
+    used = [(index, row) for index, row in enumerate(rows) if filled(row)]
+    table = list(dropwhile(lambda numbered: not filled(numbered[1][1:]), used))
+    wide = [row for _, row in table if filled(row) > 1 and not str(row[1]).startswith(" ")]
+    return table[0][0] if len(wide) > max(1, len(used) / 2) and wide[0] is table[0][1] else first
 
 
 def has_name(row: Sequence[Any], names: Collection[str]) -> bool:

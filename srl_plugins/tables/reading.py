@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -224,6 +225,11 @@ def _text_column(table: Table) -> str:
     named, usual = list(filter(None, table.header)), table.usual_columns(_TEXT_COLUMNS)
     if len(usual) == 1:
         return usual[0]
+    if len(named) == 1 and re.search(r"\w[,;\t|]\"?\w", named[0]):
+        raise CorpusError(
+            f"Its whole header is one cell, {named[0]!r}. Give --delimiter, or if a spreadsheet "
+            "put each row into one cell, use the file as it was before."
+        )
     is_name = len(named) == 1 and len(named[0].split()) < 3 and named[0][-1] not in ".!?"
     if is_name and not table.sheet:  # among several, such a sheet is likely to hold notes
         return named[0]

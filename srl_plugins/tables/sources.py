@@ -12,7 +12,7 @@ from more_itertools import spy
 
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import READ_ERRORS, open_file
-from srl_plugins.documents.extraction import OTHER_ENCODING
+from srl_plugins.documents.extraction import OTHER_ENCODING, check_not_binary
 from srl_plugins.tables.delimited import MAX_ROW_CHARACTERS, Line, delimited_table
 from srl_plugins.tables.formats import check_installed, is_packed_twice
 from srl_plugins.tables.header import Cells, Table, Unreadable
@@ -57,7 +57,9 @@ def open_tables(
         yield _parquet_table(path)
     else:
         with opened(path) as stream:
-            lines = read_lines(stream, encoding)
+            start, lines = spy(read_lines(stream, encoding))
+            if start and isinstance(start[0], str):
+                check_not_binary(start[0][:8].encode(errors="surrogateescape"))
             if format == "jsonl":
                 yield _json_lines_table(lines)
             else:

@@ -92,6 +92,61 @@ def test_stray_quotation_marks_swallow_no_row(delimiter, caplog):
     assert "a.tsv: the quotation marks from line 2 to line 5" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("content", "due"),
+    [
+        ("sep=,\ntext\nGo.\n", [("1", "Go.")]),
+        ("Type:,Text\nid,text,n\na,Go.,1\n", [("a", "Go.")]),
+        ('id,text,"Why\nnot?",n\na,Go.,b,c\n', [("a", "Go.")]),
+        ('id,text\na,"Say \\"no\\", Bo."\nb,"C:\\"\n', [("a", 'Say "no", Bo.'), ("b", "C:\\")]),
+        ('id,text,by\n"a","Go." ,"Ann"\n', [("a", "Go.")]),
+        ("id,text\na,Go.,,\nb,Run.,,\n", [("a", "Go."), ("b", "Run.")]),
+        ("id,text,\na,Today, it rained.\nb,Go.,\n", [("row 1", ""), ("b", "Go.")]),
+        ("Review\nGo, Bo.\nRun, Ann.\n", [("1", "Go, Bo."), ("2", "Run, Ann.")]),
+        (
+            'id\ttext\tby\na\t"Go\tAnn\nb\tRun.\nc\tStop"\tBo\n',
+            [("a", '"Go'), ("b", "Run."), ("c", 'Stop"')],
+        ),
+    ],
+)
+def test_tables_as_programs_save_them(content, due):
+    assert texts(read(write("a.csv", content))) == due
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("sep=;\nid;answer\n1;Go.\n", "columns are 'id', 'answer'"),
+        ("Survey,,\n,,\nid,answer,n\n1,Go.,1\n", "columns are 'id', 'answer', 'n'"),
+        ("Survey\nid;answer\n1;Go.\n", "columns are 'id', 'answer'"),
+        (",kind,message\n1,text,Go.\n2,image,Run.\n", "columns are '', 'kind', 'message'"),
+        ("id,text;;\n1,Go.;;\n", "whole header is one cell"),
+        (b"PK\x03\x04\x14\x00", "Office file"),
+    ],
+)
+def test_no_other_column_is_taken_for_the_text(content, cause):
+    with pytest.raises(CorpusError, match=cause):
+        read(write("a.csv", content))
+
+
+def test_a_byte_order_mark_shows_a_wrong_encoding():
+    with pytest.raises(CorpusError, match="--encoding"):
+        read(write("a.csv", "\ufeffid,text\n1,Owls don’t.\n"), encoding="cp1252")
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("id,text\na,They never\nleft.\n", "row 2 has only 1 of the 2 cells"),
+        ('id,text\nab,"We won\ncd,Go.\nef,It ended"\n', "line 2 to line 4 are read as one cell"),
+        ('id,text\nab,"Dear Sam,\nYes, we won.\nThanks, Bo"\n', ""),
+    ],
+)
+def test_rows_that_may_be_cut_or_joined_are_named(content, warning, caplog):
+    read(write("a.csv", content))
+    assert len(caplog.records) == bool(warning) and warning in caplog.text
+
+
 def test_a_repeated_column_is_refused_if_it_is_used():
     with pytest.raises(CorpusError, match=r"a\.csv: It has 2 columns named 'id'"):
         read(write("a.csv", f"id,text,id\np,{OWLS},u\n"))

@@ -1,6 +1,7 @@
 """The text that a web page shows, without the site's navigation."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -117,10 +118,10 @@ def _add_text(root: LexborNode, left_out: set[int], text: TextBuilder) -> None:
 
 def _navigation(body: LexborNode) -> Iterator[LexborNode]:
     """What holds the content stays, even if it is named `sidebar` or is hidden behind a dialog."""
-    prose = _prose_length(body)
+    prose, mentions = _prose_lengths(body), _mentions_of_cookies(body)
 
     def holds_most_prose(node: LexborNode) -> bool:
-        return _prose_length(node) > max(_CHARACTERS_OF_AN_ARTICLE, prose * 2 / 3)
+        return prose[node.mem_id] > max(_CHARACTERS_OF_AN_ARTICLE, prose[body.mem_id] * 2 / 3)
 
     # A page's only headline may stand in its header. The site's name there links to its home.
     headlines = body.css("h1")
@@ -136,22 +137,26 @@ def _navigation(body: LexborNode) -> Iterator[LexborNode]:
         is_named = node.tag != "section" and any(map(_NAVIGATION_NAME.fullmatch, names))
         if node.mem_id in content or "section" in names:
             continue
-        if (is_named or _asks_consent(node, names)) and not holds_most_prose(node):
+        asks_consent = node.mem_id in mentions and _OVERLAY_NAME.search(" ".join(names))
+        if (is_named or asks_consent) and not holds_most_prose(node):
             yield node
     yield from filter(_is_menu, body.css(":is(div, p, li, td):has(> a[href])"))
 
 
-def _prose_length(node: LexborNode) -> int:
-    return sum(len(paragraph.text(strip=True)) for paragraph in node.css("p"))
+def _prose_lengths(body: LexborNode) -> Counter[int]:
+    """The characters of the paragraphs in each element, by its `mem_id`."""
+    lengths = Counter({node.mem_id: len(node.text(strip=True)) for node in body.css("p")})
+    for node in reversed(list(body.traverse())):
+        if node.parent is not None:
+            lengths[node.parent.mem_id] += lengths[node.mem_id]
+    return lengths
 
 
-def _asks_consent(node: LexborNode, names: list[str]) -> bool:
-    if not (_OVERLAY_NAME.search(" ".join(names)) and _COOKIES.search(node.text(separator=" "))):
-        return False
-    ancestor = node.parent
-    while ancestor is not None and ancestor.tag not in ("article", "main"):
-        ancestor = ancestor.parent
-    return ancestor is None
+def _mentions_of_cookies(body: LexborNode) -> set[int]:
+    """The elements that hold that word, outside any article."""
+    texts = (node for node in body.traverse(include_text=True) if node.is_text_node)
+    holders = _with_ancestors([node for node in texts if _COOKIES.search(node.text())])
+    return holders and holders - {node.mem_id for node in body.css(":is(article, main) *")}
 
 
 def _with_ancestors(nodes: list[LexborNode]) -> set[int]:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pysubs2
 
@@ -20,7 +20,7 @@ _VOICE = re.compile(r"<v[\s.][^<>]*>")
 _TAG = re.compile(r"<rt>[^<>]*|</?[a-zA-Z][^<>]*>")
 _TIMES = re.compile(r"^[ \t]*\d+:\S+[ \t]*-+>", re.MULTILINE)
 _TURN = re.compile(r"(>>+|[-–—](?![\d-]))\s*")
-_TURN_IN_LINE = re.compile(r" +(?=>>)|(?<=[.!?]) +(?=[-–—] ?[A-Z]|[A-Z]{2,}: )")
+_TURN_IN_LINE = re.compile(r" (?=>>)|(?<=[.!?]) ++(?=[-–—] ?[A-Z]|[A-Z]{2,}: )")
 _NAME = re.compile(r"([A-Z][\w.'’-]*(?: [A-Z\d(][\w.'’()/-]*){0,3}):(?:\s+|$)")
 # A meeting's transcript starts each cue with whatever its speaker typed as a name.
 _ANY_NAME = re.compile(r"([^:<>]{1,80}):\s+")
@@ -93,10 +93,9 @@ def _events(content: str) -> tuple[pysubs2.SSAFile, list[str]]:
     is_vtt = content.lstrip().startswith("WEBVTT")
     content = _VTT_EXTRAS.sub("", content) if is_vtt else content
     format = pysubs2.formats.get_format_class("vtt" if is_vtt else "srt")
-    # pysubs2 would take a line of times that it cannot read for speech.
     lines, damaged = content.split("\n"), []
     for index, line in enumerate(lines):
-        if _TIMES.match(line) and len(format.TIMESTAMP.findall(line)) != 2:  # type: ignore[attr-defined]
+        if _is_damaged(line, format):
             damaged.append(line)
             lines[index] = ""
             if index and lines[index - 1].isdigit():
@@ -109,6 +108,18 @@ def _events(content: str) -> tuple[pysubs2.SSAFile, list[str]]:
     events.events.sort(key=lambda event: event.start)
     message = "The times {!r} are damaged, so that cue counts as part of the one before it."
     return events, [message.format(line[:60]) for line in damaged[:10]]
+
+
+def _is_damaged(line: str, format: Any) -> bool:
+    """Whether it is a line of times that pysubs2 would take for speech, or fail on."""
+    if len(times := format.TIMESTAMP.findall(line)) != 2:
+        return _TIMES.match(line) is not None
+    try:
+        for time in times:
+            format.timestamp_to_ms(time)
+    except ValueError:
+        return True
+    return False
 
 
 def _cues(events: pysubs2.SSAFile) -> Iterator[_Cue]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 
 from more_itertools import spy
@@ -109,9 +109,12 @@ def header_index(start: Sequence[Record], names: Collection[str]) -> int:
 
 
 def _below_titles(rows: Sequence[Sequence[Any]], first: int) -> int:
-    """A title fills only its first cell, above wider rows. In prose, a space follows a comma."""
+    """A title fills one cell at the left, above wider rows. In prose, a space follows a comma."""
     used = [(index, row) for index, row in enumerate(rows) if filled(row)]
-    table = list(dropwhile(lambda numbered: not filled(numbered[1][1:]), used))
+    margin = min(
+        (len(list(takewhile(lambda c: not filled([c]), row))) for _, row in used), default=0
+    )
+    table = list(dropwhile(lambda numbered: not filled(numbered[1][margin + 1 :]), used))
     wide = [row for _, row in table if filled(row) > 1 and not str(row[1]).startswith(" ")]
     return table[0][0] if len(wide) > max(1, len(used) / 2) and wide[0] is table[0][1] else first
 

@@ -174,10 +174,11 @@ def test_cues_are_read_once_and_in_the_order_of_their_times():
     assert sentences("srt", content) == ["The board never approved it."]
 
 
-def test_damaged_times_cost_no_speech():
-    result = extracted("vtt", vtt("Owls hunt.", "Birds sing.").replace("00:01.000", "00:0x"))
+@pytest.mark.parametrize("time", ["00:0x", ":00:01.000"])
+def test_damaged_times_cost_no_speech(time):
+    result = extracted("vtt", vtt("Owls hunt.", "Birds sing.").replace("00:01.000", time))
     assert result.text == "Owls hunt. Birds sing."
-    assert "'00:0x -->" in result.warnings[0]
+    assert f"'{time} -->" in result.warnings[0]
 
 
 CELLS = ["Sales rose", "prices fell", "the firm hired", "staff left"]

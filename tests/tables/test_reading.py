@@ -102,6 +102,7 @@ def test_stray_quotation_marks_swallow_no_row(delimiter, caplog):
         ('id,text,by\n"a","Go." ,"Ann"\n', [("a", "Go.")]),
         ("id,text\na,Go.,,\nb,Run.,,\n", [("a", "Go."), ("b", "Run.")]),
         ("id,text,\na,Today, it rained.\nb,Go.,\n", [("row 1", ""), ("b", "Go.")]),
+        (",answer\n0,Go.\n1,Run.\n", [("1", "Go."), ("2", "Run.")]),
         ("Review\nGo, Bo.\nRun, Ann.\n", [("1", "Go, Bo."), ("2", "Run, Ann.")]),
         (
             'id\ttext\tby\na\t"Go\tAnn\nb\tRun.\nc\tStop"\tBo\n',
@@ -118,6 +119,7 @@ def test_tables_as_programs_save_them(content, due):
     [
         ("sep=;\nid;answer\n1;Go.\n", "columns are 'id', 'answer'"),
         ("Survey,,\n,,\nid,answer,n\n1,Go.,1\n", "columns are 'id', 'answer', 'n'"),
+        (",,\n,Survey,\n,id,answer\n,1,Go.\n", "columns are '', 'id', 'answer'"),
         ("Survey\nid;answer\n1;Go.\n", "columns are 'id', 'answer'"),
         (",kind,message\n1,text,Go.\n2,image,Run.\n", "columns are '', 'kind', 'message'"),
         ("id,text;;\n1,Go.;;\n", "whole header is one cell"),

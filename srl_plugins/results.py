@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from srl_plugins.corpus import Argument, Frame, Sentence
+from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import verb_pieces
 from srl_plugins.lexicon.role_names import base_role
 from srl_plugins.reports.frame_page import frames_html
@@ -150,6 +151,8 @@ class LabelledFrame(_Record):
 
         If the model labelled a pronoun but not its noun, the word before it takes its place.
         """
+        if all(argument.role[1:2] != "-" for argument in self.arguments):
+            return self.arguments
         whole: list[LabelledArgument] = []
         for piece in self.arguments:
             role = base_role(piece.role)
@@ -254,7 +257,8 @@ class LabelledSentence(_Result, _Stretch):
 
     def to_sentence(self) -> Sentence:
         """The sentence as `srl_plugins.corpus.write_corpus` and `srl_plugins.analysis` take it."""
-        return Sentence(self.words, tuple(map(_corpus_frame, self.frames)), labelled=True)
+        frames = tuple(map(_corpus_frame, self.frames))
+        return Sentence(self.words, frames, labelled=True, rated=bool(self.factuality_judged))
 
     def __str__(self) -> str:
         return self.error or "\n".join(map(str, self.frames)) or " ".join(self.words)
@@ -312,7 +316,7 @@ def _frame_from_json(record: Mapping[str, Any]) -> LabelledFrame:
 
 def _corpus_frame(frame: LabelledFrame) -> Frame:
     arguments = (
-        Argument(a.start, a.end, a.role, a.score, a.head_index, a.role_meaning)
+        Argument(a.start, a.end, long_role(a.role), a.score, a.head_index, a.role_meaning)
         for a in frame.arguments
     )
     return Frame(

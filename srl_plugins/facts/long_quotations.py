@@ -10,12 +10,14 @@ class Speech(NamedTuple):
     """A sentence's quotations, each with its speaker if the sentence names one.
 
     `speaker` is that of the sentence's widest report, quoted or not. A sentence `introduces` the
-    next one if it ends in a colon.
+    next one if it ends in a colon. One that `runs_on` follows the last in its paragraph, so any
+    line ends before it are only wrapping.
     """
 
     quotations: Sequence[tuple[Quotation, str | None]] = ()
     speaker: str | None = None
     introduces: bool = False
+    runs_on: bool = False
 
 
 class Part(NamedTuple):

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional
 
-from more_itertools import chunked
+from more_itertools import constrained_batches
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["SPANS_KEY", "DocFrame", "SrlPipe", "make_srl"]
 
 _ARCHIVE = "model.tar.gz"
+_BATCH_TOKENS = 40_000  # long docs come in smaller batches, to bound the memory
 _FORKED = (
     "A forked process cannot use its parent's GPU. Leave n_process at 1, give the component "
     "cuda_device=-1, or first call multiprocessing.set_start_method('spawn')."
@@ -70,7 +71,7 @@ class SrlPipe:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 512) -> Iterator[Doc]:
-        for batch in chunked(docs, batch_size):
+        for batch in constrained_batches(docs, _BATCH_TOKENS, batch_size, strict=False):
             pipeline = self._pipeline()
             split = [sentences_of(doc, pipeline) for doc in batch]
             texts = [

@@ -24,7 +24,7 @@ _CPU_BATCH_COST = 120
 # A GPU's batch may be padded by this share of its content, or by this many places.
 _GPU_PADDING = 0.2, 128
 
-Result = Optional[Sentence]
+Prediction = Optional[Sentence]
 
 
 def predict_sentences(
@@ -34,7 +34,7 @@ def predict_sentences(
     precision: Optional[str] = None,
     max_wordpieces: Optional[int] = None,
     teaches: bool = False,
-) -> Iterator[Result]:
+) -> Iterator[Prediction]:
     """Each sentence's annotation, in order; None for one that alone exhausts the GPU's memory."""
     for chunk in chunked(sentences, _SORTED_TOGETHER):
         results = predict_unordered(model, reader, chunk, precision, max_wordpieces, teaches)
@@ -48,8 +48,8 @@ def predict_unordered(
     precision: Optional[str] = None,
     max_wordpieces: Optional[int] = None,
     teaches: bool = False,
-) -> Iterator[tuple[int, Result]]:
-    """The same with each sentence's index, as they are done. A GPU works while they are used."""
+) -> Iterator[tuple[int, Prediction]]:
+    """Yields (index, annotation) as batches finish. A GPU works while the caller uses them."""
     for start in range(0, len(sentences), _SORTED_TOGETHER):
         chunk = sentences[start : start + _SORTED_TOGETHER]
         indexed = IndexedSentences(chunk, reader.token_indexers, model.vocab)
@@ -96,7 +96,9 @@ class _Job:
         budget = max_wordpieces or _GPU_WORDPIECES
         return [rows for group in groups for rows in group_under_budget(group, lengths, budget)]
 
-    def finished(self, batches: list[list[int]]) -> Iterator[tuple[list[int], Sequence[Result]]]:
+    def finished(
+        self, batches: list[list[int]]
+    ) -> Iterator[tuple[list[int], Sequence[Prediction]]]:
         if self.is_on_cpu:
             # The quick ones come last, so that the lanes end together.
             batches = sorted(batches, key=lambda rows: -sum(self.indexed.lengths[r] for r in rows))
@@ -122,7 +124,7 @@ class _Job:
 
     def _results(
         self, rows: list[int], tokens: Optional[TextFieldTensors] = None
-    ) -> Sequence[Result]:
+    ) -> Sequence[Prediction]:
         predict = partial(self.model.predict, teaches=True) if self.teaches else self.model.predict
         try:
             sentences = [self.sentences[row] for row in rows]

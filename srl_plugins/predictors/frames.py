@@ -1,6 +1,7 @@
 """AllenNLP's JSON interface to the pipeline."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, Optional
 
@@ -18,6 +19,14 @@ from srl_plugins.predictors.inputs import InputError, Passage, is_document, load
 from srl_plugins.predictors.pipeline import Pipeline, failure
 from srl_plugins.results import LabelledSentence, Result
 from srl_plugins.tables import RowMaker
+
+
+class _SentenceRecord(dict[str, Any]):
+    """A sentence's JSON. Its `speech` is no part of that, but its neighbours' speakers need it."""
+
+    def __init__(self, sentence: LabelledSentence) -> None:
+        super().__init__(sentence.to_json())
+        self.speech = vars(sentence)["_speech"]
 
 
 @Predictor.register("srl_frames")
@@ -83,12 +92,15 @@ class FramesPredictor(Predictor):
 
     def label_passages(self, passages: Sequence[Passage]) -> list[JsonDict]:
         """The second step: a record for each sentence. They may come from any number of inputs."""
-        return [sentence.to_json() for sentence in self.pipeline.label(passages)]
+        return list(map(_SentenceRecord, self.pipeline.label(passages)))
 
     def joined(self, inputs: Any, sentences: list[JsonDict]) -> JsonDict:
         """The third step: an input's record, from the records of its sentences."""
-        result = self.pipeline.regroup(inputs, list(map(LabelledSentence.from_json, sentences)))
-        return _unless_failed(json_record(inputs, result))
+        typed = [
+            replace(LabelledSentence.from_json(record), _speech=getattr(record, "speech", None))
+            for record in sentences
+        ]
+        return _unless_failed(json_record(inputs, self.pipeline.regroup(inputs, typed)))
 
     def blank_record(self, item: JsonDict | Instance) -> JsonDict:
         """All of an input's record that needs no model, with the given `predicates` if any."""

@@ -56,6 +56,12 @@ class Passage:
             return list(self.sentence.words)
         return [self.clean_text[start:end] for start, end in self.clean_spans]
 
+    @property
+    def runs_on(self) -> bool:
+        """Whether the clean text has a space before the sentence, and not a line's end."""
+        start = self.clean_spans[0][0] if self.clean_spans else 0
+        return bool(start and self.clean_text and self.clean_text[start - 1] == " ")
+
     def text_between(self, start_word: int, end_word: int) -> str:
         """The clean text of `words[start_word:end_word]`. Given tokens are joined by spaces."""
         if self.clean_text is None or start_word >= end_word:

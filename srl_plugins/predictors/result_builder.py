@@ -141,17 +141,14 @@ class ResultBuilder:
         lemma = self.glossary.lemma(word, frame.roleset, frame.pos)
         return self.space.join([lemma, *facts.particles(frame)])
 
-    def _speech(
-        self, passage: Passage, words: Sequence[str], facts: SentenceFacts
-    ) -> Speech | None:
-        if not (facts.quotations or facts.reports):
-            return None
+    def _speech(self, passage: Passage, words: Sequence[str], facts: SentenceFacts) -> Speech:
         quotations = [
             (quotation, self._clean_text(passage, words, facts.speaker_of(quotation)))
             for quotation in facts.quotations
         ]
         speaker = facts.reports[0].speaker if facts.reports else None
-        return Speech(quotations, self._clean_text(passage, words, speaker), words[-1] == ":")
+        name = self._clean_text(passage, words, speaker)
+        return Speech(quotations, name, introduces=words[-1] == ":", runs_on=passage.runs_on)
 
     def _argument(
         self,

@@ -16,8 +16,9 @@ def with_speakers(
     if len(sentences) < 2 or not any(speech.quotations for speech in speeches):
         return sentences
     line_breaks, previous_end = [], 0
-    for start, end in extents:
-        line_breaks.append(len((text[previous_end:start] + ".").splitlines()) - 1)
+    for speech, (start, end) in zip(speeches, extents, strict=True):
+        gap = "" if speech.runs_on else text[previous_end:start]
+        line_breaks.append(len(f"{gap}.".splitlines()) - 1)
         previous_end = end
     for place, first, last, speaker in attributed_parts(speeches, line_breaks):
         quoted = range(len(sentences[place].words))[first:last]

@@ -47,7 +47,7 @@ class SentenceSteps(Steps):
     lane_limits = (100, 300)
 
     def split(self, item: Any) -> list[Any]:
-        return self.predictor.pipeline.split(item)
+        return self.predictor.passages(item)
 
     def size_of(self, part: Any) -> int:
         words = part.sentence.words  # a long word is many wordpieces

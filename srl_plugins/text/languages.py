@@ -47,11 +47,6 @@ def is_known_word(word: str, language: str) -> bool:
 
 def is_foreign(text: str, language: str) -> bool:
     """Whether a sentence, or the start of a longer text, is plainly in another language."""
-    return _verdict(text, language) is True
-
-
-def _verdict(text: str, language: str) -> bool | None:
-    """True for foreign text, False for text in the language, and None without a sign of either."""
     sample = text[:_SAMPLE]
     if not sample.isascii():
         latin, other = (len(script.findall(sample.lower())) for script in (_LATIN, _NOT_LATIN))
@@ -60,7 +55,7 @@ def _verdict(text: str, language: str) -> bool | None:
         if language == "zh" and other:
             return False
     if language not in _WORD_SETS and language != "zh":
-        return None
+        return False
     words = _WORD.findall(sample)
     distinct, common = {word.lower() for word in words}, _WORD_SETS.get(language, frozenset())
     native = distinct & common
@@ -69,12 +64,9 @@ def _verdict(text: str, language: str) -> bool | None:
     for_rival, for_native = len(rival - native), len(native - rival)
     if for_rival >= _LEAST_WORDS + 2 * for_native:
         return True
-    if for_native:
+    if for_native or not for_rival or len(words) < _LEAST_WORDS or language == "zh":
         return False
     # A short sentence has few common words, so the rest must be unknown. Names show nothing.
     rest = [word for word in words if word.lower() not in native | rival]
-    if not for_rival or len(words) < _LEAST_WORDS or language == "zh":
-        return None
     unknown = [word for word in rest if not is_known_word(word, language)]
-    is_strange = 2 * len(unknown) >= len(rest) and any(word.islower() for word in unknown)
-    return is_strange or None
+    return 2 * len(unknown) >= len(rest) and any(word.islower() for word in unknown)

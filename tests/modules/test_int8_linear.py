@@ -44,7 +44,9 @@ def test_the_largest_products_do_not_saturate(kind):
 def test_a_fallback_gives_the_same_result(kinds):
     torch.manual_seed(0)
     weight, bias, rows = torch.randn(8, 1536), torch.randn(8), torch.randn(300, 1536)
-    assert torch.equal(*(kind(weight, bias)(rows) for kind in kinds))
+    first, second = (kind(weight, bias) for kind in kinds)
+    assert torch.equal(first(rows), second(rows))
+    assert torch.equal(first(rows[:40]), second(rows)[:40])
 
 
 @needs_avx2

@@ -64,6 +64,22 @@ def test_a_speaker_reaches_all_of_a_quotation(srl):
     assert speakers == {"sold": owner, "sank": owner, "said": None, "hunt": None}
 
 
+def test_double_spaced_lines_do_not_end_a_quotation(srl):
+    text = (
+        '"We sold the old ship to a firm in the\n\nnorth for a very good price last May.\n\n'
+        'It sank in the first storm of the year\n\nwith all of its cargo still on board,"\n\n'
+        "said Ann Lee, who had owned it for ten\n\nyears."
+    )
+    for version in text, text.replace("\n\n", " "):
+        assert [frame.said_by is not None for frame in srl(version).frames[:2]] == [True, True]
+
+
+def test_the_predictors_three_steps_keep_a_quotations_speaker(srl):
+    predictor, item = srl.predictor, {"text": SPEECH}
+    records = predictor.label_passages(predictor.passages(item))
+    assert predictor.joined(item, records) == predictor.predict_json(item)
+
+
 def test_spacy_has_the_same_facts_and_keeps_them(srl, scored):
     nlp, text = spacy.blank("en"), f"{SPEECH} {DENIAL}"
     nlp.add_pipe("srl", config={"cuda_device": -1, "options": {"precision": "float32"}})

@@ -115,22 +115,24 @@ class JointSpanModel(SpanModel):
                 "head_role": arc.new_zeros(()),
             }
 
-        def scores(some: Predicates) -> Tensor:
-            seen = view(some)
+        def scores(predicates: Predicates) -> Tensor:
+            view_vectors = view(predicates)
             if batch.supervised:
-                self._learn_head_roles(batch, some, seen)
+                self._learn_head_roles(batch, predicates, view_vectors)
             first, last = (
-                project(at_positions(seen, ends[some.sentence]))
+                project(at_positions(view_vectors, ends[predicates.sentence]))
                 for project, ends in zip(
                     self.view_ends, (beam.spans.first, beam.spans.last), strict=True
                 )
             )
             if (definitions := self.role_definitions) is None:
-                return self.span_scorer.role_scores(encoded.states, beam, some, first + last)
-            own = _rolesets_of(encoded, some)
-            of_pairs = first + last + definitions.frame_vectors(own)
-            hidden = self.span_scorer.pair_vectors(encoded.states, beam, some, of_pairs)
-            return self.span_scorer.scores_of(hidden, beam, some) + definitions(hidden, own)
+                return self.span_scorer.role_scores(encoded.states, beam, predicates, first + last)
+            rolesets = _rolesets_of(encoded, predicates)
+            of_pairs = first + last + definitions.frame_vectors(rolesets)
+            hidden = self.span_scorer.pair_vectors(encoded.states, beam, predicates, of_pairs)
+            return self.span_scorer.scores_of(hidden, beam, predicates) + definitions(
+                hidden, rolesets
+            )
 
         return scores
 
@@ -140,7 +142,7 @@ class JointSpanModel(SpanModel):
             return found
         self._add_syntax(batch, encoded)
         rows = zip(*to_lists(encoded.predicates.sentence), found, strict=True)
-        spans = [(row, argument.start, argument.end) for row, own in rows for argument in own]
+        spans = [(row, a.start, a.end) for row, arguments in rows for a in arguments]
         marks = [
             [place for place, word in enumerate(sentence.words) if word in _NEVER_HEADS]
             for sentence in batch.sentences
@@ -149,7 +151,8 @@ class JointSpanModel(SpanModel):
         table = torch.tensor(spans, dtype=torch.long).view(-1, 3)
         heads = iter(span_heads(arcs, table, ~position_flags(marks, mask)).tolist())
         return [
-            [Argument(a.start, a.end, a.role, a.score, next(heads)) for a in own] for own in found
+            [Argument(a.start, a.end, a.role, a.score, next(heads)) for a in arguments]
+            for arguments in found
         ]
 
     def _add_syntax(self, batch: Batch, encoded: Encoded) -> None:
@@ -165,17 +168,19 @@ class JointSpanModel(SpanModel):
             )
             batch.predictions[row] = replace(batch.predictions[row], syntax=syntax)
 
-    def _learn_head_roles(self, batch: Batch, some: Predicates, seen: Tensor) -> None:
-        targets = head_role_targets(batch.sentences, some, batch.mask, self.label_ids)
-        loss = smoothed_losses(self.head_roles(seen).float().log_softmax(-1), targets, 0).sum()
+    def _learn_head_roles(self, batch: Batch, predicates: Predicates, view_vectors: Tensor) -> None:
+        targets = head_role_targets(batch.sentences, predicates, batch.mask, self.label_ids)
+        loss = smoothed_losses(
+            self.head_roles(view_vectors).float().log_softmax(-1), targets, 0
+        ).sum()
         weighted = self._head_role_weight * self._scaled(loss, batch)
         batch.losses["head_role"] = batch.losses["head_role"] + weighted
 
 
-def _rolesets_of(encoded: Encoded, some: Predicates) -> Rolesets:
-    """`some` may be any of the batch's predicates, since a subclass may choose them."""
+def _rolesets_of(encoded: Encoded, predicates: Predicates) -> Rolesets:
+    """`predicates` may be any of the batch's, since a subclass may choose them."""
     places = {pair: place for place, pair in enumerate(encoded.predicates.pairs())}
-    own = [places[pair] for pair in some.pairs()]
-    if encoded.roleset_rows is not None and own == list(range(len(places))[some.places]):
-        return encoded.roleset_rows[some.places]
-    return [encoded.rolesets[place].roleset for place in own]
+    chosen = [places[pair] for pair in predicates.pairs()]
+    if encoded.roleset_rows is not None and chosen == list(range(len(places))[predicates.places]):
+        return encoded.roleset_rows[predicates.places]
+    return [encoded.rolesets[place].roleset for place in chosen]

@@ -89,9 +89,9 @@ class BiaffineParser(nn.Module, FromParams):
             with_bias_coordinate(vectors[parse.mask]).split(_WORDS_AT_A_TIME)
             for vectors in (parse.relation_dependents, chosen)
         )
-        weight = self.relation_weight.transpose(1, 2).flatten(0, 1)
+        weight, shape = self.relation_weight.flatten(1), self.relation_weight.shape[1:]
         scores = [
-            (dependent.unsqueeze(2) * head.unsqueeze(1)).flatten(1) @ weight
+            ((dependent @ weight).unflatten(1, shape) * head.unsqueeze(1)).sum(-1)
             for dependent, head in zip(*parts, strict=True)
         ]
         return torch.zeros_like(heads).masked_scatter(parse.mask, torch.cat(scores).argmax(-1))

@@ -1,7 +1,6 @@
 """Linear maps from (rows, inputs) to (rows, outputs) in 8-bit integers, for inference on a CPU.
 
-Each input row has its own scale, so its result does not depend on its batch. A class holds its
-weights in one byte each.
+Each input row has its own scale, so its result does not depend on its batch.
 """
 
 import warnings
@@ -18,6 +17,7 @@ _UNSIGNED_ZERO = 128
 _ZERO, _ZERO_AND_A_HALF = torch.tensor([_UNSIGNED_ZERO, _UNSIGNED_ZERO + 0.5], device="cpu")
 # oneDNN compiles and keeps a kernel for each number of rows that it meets.
 _ROW_MULTIPLE = 16
+_MANY_ROWS = 256
 
 
 class Int8Linear:
@@ -51,28 +51,10 @@ class VnniLinear(Int8Linear):
         return torch._int_mm(values, self._weight).float().mul_(self._scales)
 
 
-class FbgemmLinear(Int8Linear):
-    """FBGEMM's AVX2 product of unsigned 8-bit inputs and 7-bit weights, which it arranges once."""
+class OneDnnLinear(Int8Linear):
+    """oneDNN's AVX2 product of unsigned 8-bit inputs and 7-bit weights."""
 
     rows_per_thread = 512
-
-    def _pack(self, weight: Tensor) -> None:
-        values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
-        zeros = torch.zeros(len(weight), dtype=torch.long)
-        with warnings.catch_warnings(action="ignore"):  # torch has deprecated quantized tensors
-            scaled = torch._make_per_channel_quantized_tensor(values, scales.flatten(), zeros, 0)
-            self._weight = torch.ops.quantized.linear_prepack(scaled, None)
-        self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
-
-    def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
-        values = (inputs / scales).add_(_ZERO_AND_A_HALF).floor_().sub_(_ZERO)
-        return self._multiply(values, 1.0, _UNSIGNED_ZERO, self._weight)
-
-
-class OneDnnLinear(Int8Linear):
-    """The same for a torch without FBGEMM. It rearranges the weights on every call."""
-
-    rows_per_thread = 2048
 
     def _pack(self, weight: Tensor) -> None:
         values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
@@ -87,6 +69,25 @@ class OneDnnLinear(Int8Linear):
         return torch.ops.onednn.qlinear_pointwise(
             values, 1.0, _UNSIGNED_ZERO, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
         )[:rows]
+
+
+class FbgemmLinear(OneDnnLinear):
+    """The same, with FBGEMM for a few rows: oneDNN rearranges the weights on every call."""
+
+    def _pack(self, weight: Tensor) -> None:
+        super()._pack(weight)
+        values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        with warnings.catch_warnings(action="ignore"):  # torch has deprecated quantized tensors
+            scaled = torch._make_per_channel_quantized_tensor(values, scales.flatten(), zeros, 0)
+            self._weight = torch.ops.quantized.linear_prepack(scaled, None)
+        self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+
+    def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
+        if len(inputs) >= _MANY_ROWS:
+            return super()._products(inputs, scales)
+        values = (inputs / scales).add_(_ZERO_AND_A_HALF).floor_().sub_(_ZERO)
+        return self._multiply(values, 1.0, _UNSIGNED_ZERO, self._weight)
 
 
 class CentredLinear:

@@ -51,10 +51,12 @@ def int8_kernel() -> type[Int8Linear]:
 
 def kernel_works(kernel: type[Int8Linear]) -> bool:
     """The int8 kernels are private to torch, so a release may drop or change them."""
-    ones = torch.ones(_PROBE, _PROBE)
+    weight = torch.ones(_PROBE, _PROBE)
     try:
         with torch.autocast("cpu", enabled=False):
-            return torch.allclose(kernel(ones, ones[0])(ones), ones + _PROBE)
+            linear = kernel(weight, weight[0])
+            batches = (torch.ones(rows, _PROBE) for rows in (_PROBE, kernel.rows_per_thread))
+            return all(torch.allclose(linear(ones), ones + _PROBE) for ones in batches)
     except (AttributeError, RuntimeError, TypeError):
         return False
 

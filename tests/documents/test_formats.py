@@ -5,6 +5,9 @@ import sys
 from unittest import mock
 
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -278,3 +281,19 @@ def test_what_word_shows(first, due):
         document.element.body[:0] = list(parse_xml(body))
 
     assert paragraphs("docx", word([], change)) == due.split("|")
+
+
+def test_a_footnote_follows_the_body_unless_its_mark_is_deleted():
+    def change(document):
+        notes = "".join(
+            f'<w:footnote w:id="{id}"><w:p>{run(text)}</w:p></w:footnote>'
+            for id, text in enumerate(["Ask Ann.", "Ask Bo."])
+        )
+        content = f"<w:footnotes {nsdecls('w')}>{notes}</w:footnotes>".encode()
+        part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, content)
+        document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+        kept, deleted = (f'<w:r><w:footnoteReference w:id="{id}"/></w:r>' for id in (0, 1))
+        runs = f"{run('Owls')}{kept}{run(' hunt.')}<w:del>{deleted}</w:del>"
+        document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{runs}</w:p>"))
+
+    assert paragraphs("docx", word(["Go."], change)) == ["Owls hunt.", "Go.", "Ask Ann."]

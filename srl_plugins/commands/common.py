@@ -10,7 +10,7 @@ from typing import Any
 from allennlp.commands import Subcommand
 from allennlp.common.file_utils import cached_path
 
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
 from srl_plugins.corpus.files import corpus_files
 from srl_plugins.dataset_readers.locations import as_configuration_error, local_path, read_location

@@ -7,7 +7,7 @@ from allennlp.commands import Subcommand
 
 from srl_plugins.archive.compaction import compact_archive
 from srl_plugins.commands.common import SrlCommand
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 
 
 @Subcommand.register("srl-compact")

@@ -9,7 +9,7 @@ from allennlp.commands import Subcommand
 
 from srl_plugins.archive.ready_models import DEFAULT_MODEL
 from srl_plugins.commands import common
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError, Sentence
 from srl_plugins.corpus.conversion import TARGETS, convert
 from srl_plugins.corpus.files import corpus_files

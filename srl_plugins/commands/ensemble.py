@@ -6,7 +6,7 @@ from pathlib import Path
 from allennlp.commands import Subcommand
 
 from srl_plugins.commands.common import SrlCommand
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 from srl_plugins.training.ensembling import write_ensemble
 
 

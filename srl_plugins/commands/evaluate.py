@@ -14,7 +14,7 @@ from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.params import parse_overrides
 
 from srl_plugins.commands.common import add_device_option, metrics_text
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import corpus_files
 from srl_plugins.dataset_readers.locations import as_configuration_error

@@ -22,7 +22,7 @@ from srl_plugins.commands.common import (
     model_digests,
     row_maker,
 )
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import open_file, replacing
 from srl_plugins.corpus.jobs import locked

@@ -12,9 +12,9 @@ from allennlp.commands import Subcommand
 from srl_plugins.archive.locations import is_archive
 from srl_plugins.archive.ready_models import DEFAULT_MODEL
 from srl_plugins.commands import common
-from srl_plugins.commands.guard import check_output
+from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corpus.decoding import decode
+from srl_plugins.corpus.encodings import decode
 from srl_plugins.corpus.files import corpus_files, read_text, replacing, suffix_of
 from srl_plugins.corpus.formats.detection import is_corpus
 from srl_plugins.dataset_readers.locations import local_path

@@ -18,7 +18,7 @@ from typing import IO, Literal
 
 from xopen import xopen
 
-from srl_plugins.corpus.decoding import decode
+from srl_plugins.corpus.encodings import decode
 
 if sys.version_info >= (3, 14):
     from compression.zstd import ZstdError

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from srl_plugins.corpus.decoding import decode
+from srl_plugins.corpus.encodings import decode
 from srl_plugins.corpus.files import StrPath, open_file, suffix_of
 from srl_plugins.documents.extraction import (
     MAX_FILE_BYTES,

@@ -20,7 +20,7 @@ from allennlp.predictors import Predictor
 from more_itertools import map_reduce
 from pyarrow.fs import FileSystem, FileType
 
-from srl_plugins.corpus.decoding import decode
+from srl_plugins.corpus.encodings import decode
 from srl_plugins.corpus.files import READ_ERRORS, suffix_of
 from srl_plugins.documents import DocumentError, extract_text
 from srl_plugins.documents.formats import DOCUMENT_FORMATS, PLACE_COLUMNS

@@ -12,7 +12,7 @@ from allennlp.training.metrics import Metric
 from srl_plugins.archive.guard import check_access
 from srl_plugins.archive.packing import asset_name, stored_files
 from srl_plugins.corpus import Sentence
-from srl_plugins.corpus.decoding import decode
+from srl_plugins.corpus.encodings import decode
 from srl_plugins.metrics.base import SentenceMetric, named_counts, precision_recall_f1
 from srl_plugins.scoring.distance import DEFAULT_BINS, DistanceScores
 

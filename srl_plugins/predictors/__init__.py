@@ -1,7 +1,7 @@
 """The path from texts to typed results, and AllenNLP's predictors over it."""
 
-from srl_plugins.predictors.frames import FramesPredictor, VerbFramesPredictor
 from srl_plugins.predictors.inputs import InputError
+from srl_plugins.predictors.json_predictor import FramesPredictor, VerbFramesPredictor
 from srl_plugins.predictors.labeller import Labeller
 from srl_plugins.results import (
     LabelledArgument,

@@ -11,8 +11,8 @@ from allennlp.models import load_archive
 
 from srl_plugins.corpus import Roleset
 from srl_plugins.modules.inference.gpu import default_device
-from srl_plugins.predictors.frames import FramesPredictor
 from srl_plugins.predictors.inputs import InputError
+from srl_plugins.predictors.json_predictor import FramesPredictor
 from srl_plugins.predictors.tabulation import data_frame, files_frame
 from srl_plugins.results import LabelledSentence, LabelledText
 

@@ -13,7 +13,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.predictors import Predictor
 
 from srl_plugins.corpus.files import COMPRESSED_SUFFIXES, open_file, replacing
-from srl_plugins.predictors.frames import FramesPredictor
+from srl_plugins.predictors.json_predictor import FramesPredictor
 
 logger = logging.getLogger(__name__)
 

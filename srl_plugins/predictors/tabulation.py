@@ -11,7 +11,7 @@ from srl_plugins.predictors.inputs import MAX_DOCUMENT_CHARACTERS, InputError
 from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.results import Result
 from srl_plugins.tables import Document, DocumentReader, RowMaker
-from srl_plugins.tables.output_columns import SOURCE_COLUMNS, OutputColumns, place_cell
+from srl_plugins.tables.output_columns import SOURCE_COLUMNS, OutputColumns, free_names, place_cell
 from srl_plugins.tables.rows import COLUMNS, Row
 
 logger = logging.getLogger(__name__)
@@ -68,8 +68,10 @@ def _tabulated(
         part_rows = list(maker.rows(result, document.id))
         if document.places:
             _add_places(part_rows, result, document, offset)
-        for row in part_rows if offset or document.source else ():
-            row |= document.source | {"sentence_index": row["sentence_index"] + sentences}
+        for row in part_rows if document.source else ():
+            row |= document.source
+        for row in part_rows if offset else ():
+            row["sentence_index"] += sentences
             row |= {key: row[key] + offset for key in row if _is_offset(key, row[key])}
         rows += part_rows
         problems += result.errors
@@ -125,11 +127,8 @@ def data_frame(
         rows += new_rows
         positions += [position] * len(new_rows)
     frame = _typed_frame(rows, columns.names(maker))
-    for name in kept:  # by position, since an index may repeat
-        cells = table[name].iloc[positions].reset_index(drop=True)
-        while name in frame.columns or name in COLUMNS:
-            name = f"input_{name}"
-        frame[name] = cells
+    for name, new in free_names(kept, {*frame.columns, *COLUMNS}).items():
+        frame[new] = table[name].iloc[positions].reset_index(drop=True)  # an index may repeat
     return frame
 
 

@@ -14,10 +14,10 @@ from more_itertools import map_reduce
 from prometheus_client import CollectorRegistry, Gauge, Histogram
 from starlette.requests import ClientDisconnect
 
-from srl_plugins.corpus.decoding import decode
+from srl_plugins.corpus.encodings import decode
 from srl_plugins.predictors import InputError
-from srl_plugins.predictors.frames import json_record
 from srl_plugins.predictors.inputs import UnreadableLine, load_line
+from srl_plugins.predictors.json_predictor import json_record
 from srl_plugins.predictors.pipeline import failure
 from srl_plugins.server._traffic import PacedAnswer, Traffic
 from srl_plugins.server.batcher import Batcher

@@ -7,7 +7,7 @@ from allennlp.predictors import Predictor
 
 from srl_plugins.predictors import FramesPredictor, InputError
 from srl_plugins.predictors.batches import input_characters
-from srl_plugins.predictors.frames import json_record
+from srl_plugins.predictors.json_predictor import json_record
 
 _CHARACTERS_PER_WORD = 5
 

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
+from threading import RLock
 from typing import Any
 
 from more_itertools import peekable, rstrip, spy
@@ -42,6 +43,7 @@ _SHORT_ROW = (
 )
 # With this first line, a file tells Excel its separator.
 _DECLARATION = re.compile(r'\ufeff?"?sep=(.)"?\1*\s*')
+_RAISED_LIMIT = RLock()  # or one thread would restore the limit that another had raised
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
 
 # A line with its line end, or else why the file cannot be read any further.
@@ -140,13 +142,14 @@ def _cells_of_line(line: str, **dialect: Any) -> list[str]:
 
 def _parse(lines: Iterable[str], **dialect: Any) -> list[str] | None:
     """The first record, if it is well formed. The module's limit is the host's, and is restored."""
-    limit = csv.field_size_limit(MAX_ROW_CHARACTERS)
-    try:
-        return next(csv.reader(lines, **dialect))
-    except csv.Error:
-        return None
-    finally:
-        csv.field_size_limit(limit)
+    with _RAISED_LIMIT:
+        limit = csv.field_size_limit(MAX_ROW_CHARACTERS)
+        try:
+            return next(csv.reader(lines, **dialect))
+        except csv.Error:
+            return None
+        finally:
+            csv.field_size_limit(limit)
 
 
 def _are_rows(lines: list[list[str]], width: int, delimiter: str) -> bool:

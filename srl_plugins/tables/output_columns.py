@@ -32,16 +32,15 @@ class OutputColumns:
 
     def names(self, maker: RowMaker) -> list[str]:
         roles = self._row_keys.difference(COLUMNS, SOURCE_COLUMNS)
-        return [*row_columns(maker, roles, self._row_keys), *map(self.kept_name, self._kept)]
+        return [*row_columns(maker, roles, self._row_keys), *self._kept_names().values()]
 
-    def kept_name(self, name: str) -> str:
+    def _kept_names(self) -> dict[str, str]:
         """A kept column such as `time` gives way only if the output has ours of that name."""
-        while name in self._row_keys:
-            name = f"input_{name}"
-        return name
+        return free_names(self._kept, self._row_keys)
 
     def joined(self, rows: Iterable[Row], kept: dict[str, Any]) -> Iterable[Row]:
-        cells = {self.kept_name(name): cell for name, cell in kept.items()}
+        names = self._kept_names()
+        cells = {names[name]: cell for name, cell in kept.items()}
         return (row | cells for row in rows)
 
     def types(self) -> dict[str, type]:
@@ -51,12 +50,23 @@ class OutputColumns:
             if name == "id":
                 types[name] = str if kinds == {int, float} else _common_type(kinds)
             else:
-                types[self.kept_name(name)] = _common_type(kinds)
+                types[self._kept_names()[name]] = _common_type(kinds)
         return types
 
 
 class ZonedTime(datetime):
     """The type of a column whose times have a time zone."""
+
+
+def free_names(kept: Collection[Any], ours: Collection[str]) -> dict[Any, Any]:
+    """Each kept column's name in the output: one of `ours` gets `input_` until it is unique."""
+    names, taken = {}, {*ours, *kept}
+    for name in kept:
+        names[name] = name
+        while name in ours and names[name] in taken:
+            names[name] = f"input_{names[name]}"
+        taken.add(names[name])
+    return names
 
 
 def row_columns(maker: RowMaker, roles: Iterable[str], sources: Collection[str]) -> list[str]:

@@ -16,6 +16,7 @@ from srl_plugins.tables.folders import input_files
 from srl_plugins.tables.formats import FORMATS, input_format_of
 from srl_plugins.tables.header import Merged, Table, Unreadable
 from srl_plugins.tables.metadata import FILE_COLUMNS, metadata_of_files
+from srl_plugins.tables.output_columns import free_names
 from srl_plugins.tables.rows import COLUMNS
 from srl_plugins.tables.sources import STANDARD_INPUT, name_of, open_tables, opened, read_lines
 
@@ -75,7 +76,7 @@ class DocumentReader:
     @property
     def kept_names(self) -> list[str]:
         """A column that has the name of one of ours is carried as `input_NAME`."""
-        return list(map(_kept_name, self.keep_columns))
+        return list(free_names(self.keep_columns, COLUMNS).values())
 
     def files(self, locations: Sequence[str]) -> list[Path]:
         """A folder's earlier outputs and files of unknown kinds are left out, with a warning."""
@@ -123,7 +124,7 @@ class DocumentReader:
         except _FILE_ERRORS as error:
             raise CorpusError(f"{path}: {_cause(error)}") from None
         return {
-            file: {_kept_name(name): cell for name, cell in cells.items()}
+            file: {new: cells[name] for name, new in free_names(cells, COLUMNS).items()}
             for file, cells in found.items()
         }
 
@@ -168,7 +169,7 @@ class DocumentReader:
         key = self.id_column or ("id" if table.usual_columns(["id"]) else None)
         key = key and table.column(key)
         wanted = () if self.metadata else self.keep_columns
-        kept = {_kept_name(name): table.column(name) for name in wanted}
+        kept = {new: table.column(name) for name, new in free_names(wanted, COLUMNS).items()}
         used = dict.fromkeys(filter(None, [text, key, *kept.values()]))
         prefix = "".join(f"{part}:" for part in source.values()) + "row " * bool(key)
         for number, row in enumerate(table.rows(used), start=1):
@@ -194,10 +195,6 @@ def whole_file(name: str, extracted: ExtractedText) -> Document:
 def _cause(error: Exception) -> str:
     is_ours = isinstance(error, CorpusError | DocumentError)
     return str(error) if is_ours else f"The file cannot be read ({error})."
-
-
-def _kept_name(name: str) -> str:
-    return f"input_{name}" if name in COLUMNS else name
 
 
 def _values(cells: dict[str, Any], text: str) -> tuple[dict[Any, Any], tuple[str, ...]]:

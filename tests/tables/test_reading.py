@@ -17,6 +17,7 @@ from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import COMPRESSED_SUFFIXES, corpus_files, open_file
 from srl_plugins.tables import DocumentReader
 from srl_plugins.tables.delimited import delimited_table
+from srl_plugins.tables.output_columns import OutputColumns
 
 OWLS, BIRDS = "Owls hunt mice.", "Birds sing."
 
@@ -306,3 +307,20 @@ def test_metadata_is_joined_by_file_name(caplog):
 def test_metadata_that_does_not_fit_is_refused(content, cause):
     with pytest.raises(CorpusError, match=rf"meta\.csv: .*{cause}"):
         read(write("x/a.txt", OWLS), write("y/a.txt", OWLS), metadata=write("meta.csv", content))
+
+
+def test_a_renamed_column_never_takes_the_place_of_another(tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,input_text,page,input_page\nOwls hunt.,a,b,c\n")
+    reader = DocumentReader(keep_columns=["text", "input_text", "page", "input_page"])
+    (document,) = reader.documents([path])
+    columns = OutputColumns()
+    columns.add(1, rows := [{"page": 7}], document.kept)
+    assert list(columns.joined(rows, document.kept)) == [
+        {
+            "page": 7,
+            "input_input_text": "Owls hunt.",
+            "input_text": "a",
+            "input_input_page": "b",
+            "input_page": "c",
+        }
+    ]

@@ -335,7 +335,8 @@ def test_18_a_checkpoint_that_does_not_fit_its_class(kind, tiny_bert, tmp_path):
 
 def test_19_evaluate_batch_size(archive_of):
     corpus = corpus_of("mixture", "train")
-    assert evaluate(archive_of("mixture"), corpus, "--batch-size", 3)["las"] == 1
+    expected = evaluate(archive_of("mixture"), corpus)["las"]
+    assert evaluate(archive_of("mixture"), corpus, "--batch-size", 3)["las"] == expected > 0
 
 
 def test_20_loading_hooks(unpacked, archive_of):

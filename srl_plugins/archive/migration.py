@@ -30,6 +30,7 @@ def _current_path(value: str) -> str:
 
 
 def _subclasses(base: type) -> Iterator[type]:
-    for cls in base.__subclasses__():
+    subclasses: list[type] = base.__subclasses__()
+    for cls in subclasses:
         yield cls
         yield from _subclasses(cls)

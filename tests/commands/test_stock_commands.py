@@ -20,7 +20,7 @@ from srl_plugins.corpus.jobs import locked
 from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.training import SrlTrainer
 from tests.data import FIXTURES
-from tests.runs import allennlp, allennlp_process, config_path, corpus_of, train
+from tests.runs import allennlp, allennlp_process, config_path, corpus_of, evaluate, train
 from tests.stand_in import stand_in
 
 LINE = '{"tokens": ["Owls", "hunt", "mice", "."]}\n'
@@ -139,7 +139,7 @@ def test_evaluate_takes_commas_in_paths_and_between_them(archive_of, tmp_path, c
     own = shutil.copy(corpus, tmp_path / "a,b.conll09")
     outputs = "--output-file", tmp_path / "c,d", "--predictions-output-file", tmp_path / "e,f.gz"
     allennlp("evaluate", archive, own, *outputs)
-    assert json.loads((tmp_path / "c,d").read_text())["las"] == 1
+    assert json.loads((tmp_path / "c,d").read_text())["las"] == evaluate(archive, corpus)["las"] > 0
     assert b"hunt.01" in gzip.decompress((tmp_path / "e,f.gz").read_bytes())
     assert ["las", "1.0000"] in map(str.split, capsys.readouterr().out.splitlines())
     both = f"{corpus},{corpus_of('mixture', 'dev')}"

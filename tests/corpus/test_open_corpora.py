@@ -73,7 +73,7 @@ def test_every_file_has_the_counts_of_its_description():
     unread = {
         path
         for path in shared("data").rglob("*.gz")
-        if not path.name.endswith((".ids.gz", ".conllup.gz", ".tar.gz", ".jsonl.gz"))
+        if not path.name.endswith((".ids.gz", ".conllup.gz", ".tar.gz", ".jsonl.gz", ".tsv.gz"))
     }
     for stem, kind, *figures in rows:
         for path in [p for p in unread if any(p.match(f"{stem}.{s}.gz") for s in alike[kind])]:

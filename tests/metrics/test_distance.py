@@ -28,8 +28,8 @@ def test_the_bins_sum_to_the_overall_counts(method, prefix, archive_of):
 
 
 @pytest.mark.parametrize(("method", "split"), [("mixture", "train"), ("span_baseline", "dev")])
-def test_a_run_relative_to_itself_gives_zeros(method, split, archive_of):
-    archive = archive_of(method)
+def test_a_run_relative_to_itself_gives_zeros(method, split, trained):
+    archive = trained(method)
     metrics = evaluate(archive, corpus_of(method, split), overrides=relative_to(archive.parent))
     assert relative_scores(metrics) == [0] * 12
 

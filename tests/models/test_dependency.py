@@ -119,12 +119,12 @@ def test_evaluation_is_end_to_end_by_an_override(archive_of, tmp_path):
     assert (given["las_predicted"], found["las_predicted"]) == (3, 5)
 
 
-def test_predicates_and_senses_from_another_system(archive_of, tmp_path):
+def test_predicates_and_senses_from_another_system(trained, tmp_path):
     other = [replace(SENTENCES[0], frames=(frame(1, roleset="hunt.07"),)), *SENTENCES[1:]]
     other[1] = replace(other[1], frames=())
     write_corpus(tmp_path / "other", other, "conll2009")
     option = {"dataset_reader.outside_predicates": tmp_path / "other"}
-    metrics = evaluate(archive_of("multitask"), TRAIN, overrides=option)
+    metrics = evaluate(trained("multitask"), TRAIN, overrides=option)
     assert metrics["las_gold"] - metrics["las_correct"] == 3
     assert metrics["semantic_gold"] - metrics["semantic_correct"] == 5
     assert metrics["semantic_predicted"] - metrics["semantic_correct"] == 1

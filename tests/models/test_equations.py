@@ -126,7 +126,7 @@ def printed(tmp_path_factory, tiny_bert):
 
 
 def test_the_shipped_configs_are_as_printed(monkeypatch):
-    for name in "CONLL2009", "CONLL2005", "PTB", "UD", "GLOVE", "FASTTEXT":
+    for name in "CONLL2009", "CONLL2005", "TREEBANKS", "VECTORS":
         monkeypatch.setenv(f"SRL_{name}", "unread")
     configs = ROOT / "training_config"
     chen = config_of(configs / "conll2009/english/mixture_as_printed.jsonnet")["model"]

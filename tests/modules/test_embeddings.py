@@ -178,7 +178,9 @@ def test_word_dropout_masks_whole_words_in_training_only(tiny_bert):
     assert len(encoder.transformer.encoder.layer) == 2
     inputs = as_batch(WordpieceIndexer(str(tiny_bert)).index_sentences([["ox"] * 20]))
     seen = []
-    encoder.transformer.register_forward_pre_hook(lambda _, given: seen.append(given[0][0]))
+    encoder.transformer.get_input_embeddings().register_forward_pre_hook(
+        lambda _, given: seen.append(given[0][0])
+    )
     torch.manual_seed(0)
     encoder(**inputs)
     encoder.eval()(**inputs)

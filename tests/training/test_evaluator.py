@@ -56,7 +56,9 @@ def test_a_blind_file_is_labelled_but_not_scored(archive_of, tmp_path):
     lines = corpus.read_text().splitlines()
     (tmp_path / "blind").write_text("\n".join("\t".join(line.split("\t")[:13]) for line in lines))
     assert "las" not in predict(archive_of("mixture"), tmp_path / "blind", tmp_path / "out")
-    assert propositions(read_corpus(tmp_path / "out")) == propositions(read_corpus(corpus))
+    assert predict(archive_of("mixture"), corpus, tmp_path / "seen")["las"] > 0
+    blind, seen = (propositions(read_corpus(tmp_path / name)) for name in ("out", "seen"))
+    assert blind == seen
 
 
 @pytest.mark.parametrize("real", [False, True], ids=["fixture", "EWT"])

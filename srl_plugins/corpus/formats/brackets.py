@@ -77,7 +77,11 @@ def bracket_source(format_name: str, block: Block) -> Source:
 
 def lemma_and_sense(sentence: Sentence, frame: Frame) -> tuple[str, str]:
     lemma, sense = split_roleset(frame.roleset or sentence.words[frame.predicate])
-    lemma = as_cell(lemma if frame.roleset else frame.lemma or sentence.words[frame.predicate])
+    # A corpus keeps its targets, by which srl-eval.pl pairs frames. A result's lemma, such as
+    # "approval", need not be its roleset's, and would read back as another roleset.
+    if sentence.source or not frame.roleset:
+        lemma = frame.lemma or (lemma if frame.roleset else sentence.words[frame.predicate])
+    lemma = as_cell(lemma)
     unfit = lemma == NO_TARGET or is_bracket_cell(lemma)
     return "_" if unfit else lemma, as_cell(sense) if frame.roleset and sense else NO_TARGET
 

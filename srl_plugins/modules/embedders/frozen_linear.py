@@ -56,6 +56,6 @@ class _Int8Product(torch.autograd.Function):
         return outputs.unflatten(0, inputs.shape[:-1])
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         rows = context.linear.multiply(gradient.flatten(0, -2), transposed=True)
         return rows.unflatten(0, gradient.shape[:-1]), None

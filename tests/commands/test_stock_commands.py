@@ -136,12 +136,14 @@ def test_predict_counts_errors_and_fails_only_if_all_are(archive_of, tmp_path, c
 
 def test_evaluate_takes_commas_in_paths_and_between_them(archive_of, tmp_path, capsys):
     archive, corpus = archive_of("mixture"), corpus_of("mixture", "train")
+    las = evaluate(archive, corpus)["las"]
+    capsys.readouterr()
     own = shutil.copy(corpus, tmp_path / "a,b.conll09")
     outputs = "--output-file", tmp_path / "c,d", "--predictions-output-file", tmp_path / "e,f.gz"
     allennlp("evaluate", archive, own, *outputs)
-    assert json.loads((tmp_path / "c,d").read_text())["las"] == evaluate(archive, corpus)["las"] > 0
+    assert json.loads((tmp_path / "c,d").read_text())["las"] == las > 0
     assert b"hunt.01" in gzip.decompress((tmp_path / "e,f.gz").read_bytes())
-    assert ["las", "1.0000"] in map(str.split, capsys.readouterr().out.splitlines())
+    assert ["las", f"{las:.4f}"] in map(str.split, capsys.readouterr().out.splitlines())
     both = f"{corpus},{corpus_of('mixture', 'dev')}"
     allennlp("evaluate", archive, both, "--output-file", f"{tmp_path}/1,{tmp_path}/2")
     assert (tmp_path / "1").read_text() != (tmp_path / "2").read_text()

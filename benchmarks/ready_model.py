@@ -63,7 +63,7 @@ def _scores_of(name: str, setting: Setting) -> Iterator[Table]:
         if (ratings := Path(folder, f"en_ewt-factuality-{split}.jsonl")).exists():
             rated, metric = [s for s in read_location(str(ratings)) if s.frames], FactualityMetric()
             metric(label(rated), rated)
-            columns[f"EWT {split}"] |= metric.get_metric()
+            columns[f"EWT {split}"] |= metric.get_metric(reset=True)
         if masc:
             gold = list(read_location(f"{masc}/masc-{split}.conll05"))
             columns[f"MASC {split}"] = _given_predicates(gold, given := label(gold))

@@ -304,11 +304,6 @@ class LabelledText(_Result):
 Result = LabelledText | LabelledSentence
 
 
-def result_from_json(record: Mapping[str, Any]) -> Result:
-    """Reads any line of `allennlp predict`'s output."""
-    return (LabelledText if "sentences" in record else LabelledSentence).from_json(record)
-
-
 def _frame_from_json(record: Mapping[str, Any]) -> LabelledFrame:
     arguments = tuple(_from_json(LabelledArgument, argument) for argument in record["arguments"])
     return _from_json(LabelledFrame, record, tags=tuple(record["tags"]), arguments=arguments)

@@ -11,7 +11,6 @@ from srl_plugins.results import (
     LabelledFrame,
     LabelledSentence,
     LabelledText,
-    result_from_json,
     tags_and_description,
 )
 
@@ -62,7 +61,9 @@ def test_json_reads_back_as_the_same_result():
         LabelledText((replace(sentence, foreign=True),)),
         LabelledText((), "Too long."),
     ):
-        assert result_from_json(json.loads(json.dumps({"id": 3} | result.to_json()))) == result
+        assert (
+            type(result).from_json(json.loads(json.dumps({"id": 3} | result.to_json()))) == result
+        )
 
 
 def test_a_text_fails_only_if_nothing_of_it_is_labelled():

@@ -36,7 +36,7 @@ def prepare_process() -> None:
 
 def _tune_process() -> None:
     """A variable that the user has set wins."""
-    # Commands make millions of objects and hardly any cycles. Freezing skips the last collection.
+    # Commands make millions of objects, so they collect seldom. Freezing skips the last collection.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     if not os.environ.keys() & {"OMP_WAIT_POLICY", *_SHORT_WAITS}:

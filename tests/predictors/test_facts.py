@@ -12,7 +12,7 @@ import srl_plugins
 from srl_plugins.predictors import pipeline
 from srl_plugins.reports.frame_page import frames_html
 from srl_plugins.reports.frame_text import frames_text
-from srl_plugins.results import result_from_json
+from srl_plugins.results import LabelledText
 from srl_plugins.tables.rows import COLUMNS, FACT_COLUMNS, RowMaker
 from tests.runs import allennlp
 
@@ -49,7 +49,7 @@ def test_attributes_json_and_columns(srl, scored):
     assert (call.lemma, call.negated, denied.factual) == ("call off", True, True)
     assert denied.arguments[0].short_text == "Royal Mail"
     assert list(call.to_json())[-7:] == list(FACT_COLUMNS)
-    assert result_from_json(json.loads(json.dumps(result.to_json()))) == result
+    assert LabelledText.from_json(json.loads(json.dumps(result.to_json()))) == result
     rows = result.to_rows()
     assert all(list(row) == list(COLUMNS) for row in rows)
     assert list(rows[2].values())[-9:] == [call.arguments[0].score, *facts, "it"]

@@ -25,18 +25,19 @@ class Int8Linear:
 
     # How many rows each thread should get at a time. More would leave the processor's cache.
     rows_per_thread = 256
+    _largest_weight = 127
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         self._bias = bias
-        self._pack(weight)
+        self._pack(*quantize_rows(weight, self._largest_weight))
 
     def __call__(self, inputs: Tensor) -> Tensor:
         scales = row_scales(inputs)
         products = self._products(inputs, scales)
         return torch.addcmul(self._bias, products, scales, out=products)
 
-    def _pack(self, weight: Tensor) -> None:
-        self._weight, self._scales = (part.T for part in quantize_rows(weight))
+    def _pack(self, values: Tensor, scales: Tensor) -> None:
+        self._weight, self._scales = values.T, scales.T
 
     def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
         """round(inputs / scales) times the weights, in float32."""
@@ -55,11 +56,11 @@ class OneDnnLinear(Int8Linear):
     """oneDNN's AVX2 product of unsigned 8-bit inputs and 7-bit weights."""
 
     rows_per_thread = 512
+    _largest_weight = _AVX2_LARGEST_WEIGHT
 
-    def _pack(self, weight: Tensor) -> None:
-        values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
+    def _pack(self, values: Tensor, scales: Tensor) -> None:
         packed = torch.ops.onednn.qlinear_prepack(values, None)
-        self._packed = packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long)
+        self._packed = packed, scales.flatten(), torch.zeros(len(values), dtype=torch.long)
 
     def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
         rows, dim = inputs.shape
@@ -74,10 +75,9 @@ class OneDnnLinear(Int8Linear):
 class FbgemmLinear(OneDnnLinear):
     """The same, with FBGEMM for a few rows: oneDNN rearranges the weights on every call."""
 
-    def _pack(self, weight: Tensor) -> None:
-        super()._pack(weight)
-        values, scales = quantize_rows(weight, _AVX2_LARGEST_WEIGHT)
-        zeros = torch.zeros(len(weight), dtype=torch.long)
+    def _pack(self, values: Tensor, scales: Tensor) -> None:
+        super()._pack(values, scales)
+        zeros = torch.zeros(len(values), dtype=torch.long)
         with warnings.catch_warnings(action="ignore"):  # torch has deprecated quantized tensors
             scaled = torch._make_per_channel_quantized_tensor(values, scales.flatten(), zeros, 0)
             self._weight = torch.ops.quantized.linear_prepack(scaled, None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar, Optional, Self
 
 import torch
@@ -14,10 +15,13 @@ from allennlp.training.metrics import Metric
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from srl_plugins.archive.guard import check_access
+from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import verb_pieces
 from srl_plugins.corpus.verb_forms import VERB_FORMS
+from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.metrics.factuality import FactualityMetric
@@ -107,6 +111,8 @@ class SrlModel(SentenceModel):
         predicate_finder: the keys of `PredicateFinder`; null if a predicate beam takes its place.
         roleset_chooser: by default of the type `srl_corpus`.
         word_features: the encoder also reads lemmas and tags; the keys of `WordFeatures`.
+        thematic_roles: the file of roles' meanings that `srl-prepare ancora` writes. The archive
+            keeps a copy.
     """
 
     default_predictor = "srl_frames"
@@ -133,6 +139,7 @@ class SrlModel(SentenceModel):
         flag_found_predicates: bool = False,
         word_features: Optional[Lazy[WordFeatures]] = None,
         factuality: Optional[Lazy[FactualityHead]] = None,
+        thematic_roles: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -171,6 +178,9 @@ class SrlModel(SentenceModel):
         if verb_forms and not tagger:
             raise ConfigurationError("verb_forms needs a tagger.")
         self.verb_forms = verb_forms.construct(input_dim=dim) if verb_forms else None
+        self.thematic_roles = None
+        if thematic_roles:
+            self.thematic_roles = _stored_thematic_roles(thematic_roles, self.serialization_dir)
         self._flag_found = flag_found_predicates
         self.predicate_metric = PredicateMetric()
         self.sentence_metrics += [RolesetMetric(), ArgumentRatio()]
@@ -378,6 +388,15 @@ class SrlModel(SentenceModel):
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         predicates = {} if self.training else self.predicate_metric.get_metric(reset)
         return super().get_metrics(reset) | predicates
+
+
+def _stored_thematic_roles(path: str, serialization_dir: Optional[str]) -> ThematicRoles:
+    def store(folder: Path) -> None:
+        check_access(path)
+        ThematicRoles.read(path).write(folder / "roles.json")
+
+    with stored_files(serialization_dir, "thematic-roles", store) as folder:
+        return ThematicRoles.read(folder / "roles.json")
 
 
 def _marks(batch: Batch, flags: list[bool]) -> Tensor:

@@ -73,7 +73,7 @@ class Pipeline:
             self.batch_size = _GPU_BATCH_SIZE
         self.conventions = model.conventions
         self.segmenter = Segmenter(model.language, model.conventions.split_hyphens)
-        self.glossary = Glossary(model.roleset_chooser.lexicon, model.language)
+        self.glossary = Glossary(model.roleset_chooser.lexicon, model.language, model.thematic_roles)
         short = role_spelling == "corpus" and model.conventions.short_roles
         space = "" if model.language in UNSPACED_LANGUAGES else " "
         self.builder = ResultBuilder(self.glossary, short_role if short else long_role, space)

@@ -13,6 +13,7 @@ from srl_plugins.facts.sentence_facts import SentenceFacts
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.lexicon.plain_meanings import plain_meanings
 from srl_plugins.lexicon.role_names import base_role, modifier_name
+from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.lexicon.word_forms import lemmatize
 from srl_plugins.predictors.inputs import Passage
 from srl_plugins.results import (
@@ -27,16 +28,24 @@ _FACTUAL_FROM = 0.5
 
 
 class Glossary:
-    """Meanings of rolesets and roles, and lemmas. Without a lexicon, only modifiers have one."""
+    """Meanings of rolesets and roles, and lemmas. Modifiers have a meaning in every model."""
 
-    def __init__(self, lexicon: FrameLexicon | None, language: str) -> None:
+    def __init__(
+        self,
+        lexicon: FrameLexicon | None,
+        language: str,
+        thematic_roles: ThematicRoles | None = None,
+    ) -> None:
         self.lexicon, self.language = lexicon, language
+        self._thematic_roles = thematic_roles
         self.saying = VerbsOfSaying(lexicon)
         self._meanings: dict[str | None, dict[str | None, str]] = {}
 
     def meaning(self, roleset: str | None, role: str | None = None) -> str | None:
         """The meaning of a roleset, or of a role in it."""
         base = role and base_role(role)
+        if self._thematic_roles and roleset and base:
+            return self._thematic_roles.meanings(roleset).get(base) or modifier_name(base)
         if roleset not in self._meanings and self.lexicon and (entry := self.lexicon.get(roleset)):
             self._meanings[roleset] = plain_meanings(entry)
         return self._meanings.get(roleset, {}).get(base) or modifier_name(base or "")

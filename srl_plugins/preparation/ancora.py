@@ -9,8 +9,9 @@ from allennlp.common import Tqdm
 
 from srl_plugins.corpus import CorpusError, Sentence, write_corpus
 from srl_plugins.corpus.conversion import on_head_words
-from srl_plugins.corpus.formats import ancora, conll2005, conll2009
+from srl_plugins.corpus.formats import ancora, conll2005, conll2009, conllu
 from srl_plugins.corpus.sentence import Source
+from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.preparation.ewt import SPLITS
 from srl_plugins.preparation.releases import find_files
 
@@ -18,13 +19,20 @@ _DOCUMENT = r"([^/]+/[^/]+)\.tbf\.xml"
 
 
 def prepare_ancora(folder: Path, sources: Sequence[Path]) -> Iterator[tuple[Path, list[Sentence]]]:
-    """Writes each split in CoNLL-2005's and CoNLL-2009's layout, and yields file and content."""
+    """Writes each split in CoNLL-2005's and CoNLL-2009's layout, and yields file and content.
+
+    For the ready model, it adds the training set's thematic roles and its trees with content heads.
+    """
     files = find_files(sources, _DOCUMENT)
     held_out = _held_out_documents()
     splits: dict[str, list[Sentence]] = {split: [] for split in SPLITS}
+    trees: list[Sentence] = []
     for name in Tqdm.tqdm(sorted(files), "Reading documents"):
-        document = ancora.parse_document(files[name].content, files[name].origin)
-        splits[held_out.get(name, "train")] += document
+        content, origin = files[name].content, files[name].origin
+        splits[held_out.get(name, "train")] += ancora.parse_document(content, origin)
+        if name not in held_out:
+            parsed = ancora.parse_document(content, origin, content_heads=True)
+            trees += (Sentence(sentence.words, tree=sentence.tree) for sentence in parsed)
     if empty := [split for split, sentences in splits.items() if not sentences]:
         raise CorpusError(
             f"No document of AnCora's {empty[0]} set was found. Get AnCora 3.0.1es from CLiC at "
@@ -40,6 +48,9 @@ def prepare_ancora(folder: Path, sources: Sequence[Path]) -> Iterator[tuple[Path
             path = folder / f"es_ancora-{split}.{suffix}"
             write_corpus(path, written, format_name)
             yield path, written
+    ThematicRoles.from_sentences(splits["train"]).write(folder / "es_ancora-thematic-roles.json")
+    write_corpus(path := folder / "es_ancora-train.conllu", trees, conllu.NAME)
+    yield path, trees
 
 
 def _held_out_documents() -> dict[str, str]:

@@ -43,6 +43,21 @@ local env = import 'env.libsonnet';
   // The same, with the gold UD trees of the training sentences only.
   ewt_spans_with_trees:: self.ewt_spans { training_reader: { gold_trees: $.ewt_spans.treebanks.ud.train } },
 
+  // What `allennlp srl-prepare ancora data/ancora` writes, or the same in the folder SRL_ANCORA.
+  local ancora_folder = env('SRL_ANCORA', 'data/ancora'),
+  local ancora(reader, suffix) = {
+    local file(split) = '%s/es_ancora-%s.%s' % [ancora_folder, split, suffix],
+    language: 'es',
+    reader: { type: reader },
+    train: file('train'),
+    dev: file('dev'),
+    tests: [file('test')],
+    trees: ancora_folder + '/es_ancora-train.conllu',
+    thematic_roles: ancora_folder + '/es_ancora-thematic-roles.json',
+  },
+  ancora:: ancora('srl_conll2009', 'conll09'),
+  ancora_spans:: ancora('srl_ancora', 'conll05'),
+
   // SRL_CONLL2005 is the folder of the pasted files train-set, dev-set, test-wsj and test-brown.
   conll2005:: {
     local file(name) = '%s/%s' % [env('SRL_CONLL2005'), name],

@@ -49,24 +49,20 @@ local stages = {
     schedule(encoder_lr=4e-4, lr=8e-4, warmup_steps=20, power=1, max_wordpieces=500),
   ),
 
-  // The small model learns from the large one. It sees no sentence twice, so it needs little dropout.
-  small_1: srl.experiment(
-    method { model+: { input_dropout: 0.05, view+: { dropout: 0 }, parser+: { dropout: 0 } } },
-    small { embedders+: { pieces+: { dropout: 0, word_dropout: 0.02 } } },
-    corpus([gold.train, 'data/lessons/*.jsonl'], { distort: 0.12, max_words: 80 }),
-    schedule(encoder_lr=2e-4, lr=1.5e-3, warmup_steps=100, power=0.7, max_wordpieces=1000),
-  ),
-
-  // It finishes on the gold corpus and its ratings. Half of the examples keep it from forgetting rare rolesets.
-  small_2: srl.experiment(
+  // The small model learns from the teacher's text, and from the gold corpus and its ratings.
+  // Half of the examples keep it from forgetting rare rolesets.
+  small: srl.experiment(
     method { model+: { factuality: { weight: 1 } } },
     small,
-    corpus([gold.train, gold.train, gold.train, 'data/examples/examples-*[02468].jsonl'], { distort: 0.08 }),
+    corpus(
+      [gold.train, gold.train, gold.train, 'data/lessons/*.jsonl', 'data/examples/examples-*[02468].jsonl'],
+      { distort: 0.08, max_words: 80 },
+    ),
     schedule(encoder_lr=8e-5, lr=5e-4, warmup_steps=50, power=1, max_wordpieces=800),
   ),
 };
 
-stages[srl.env('SRL_STAGE', 'small_2')] + {
+stages[srl.env('SRL_STAGE', 'small')] + {
   type: 'srl_fine_tuning',
   archive: srl.env('SRL_ARCHIVE', 'srl://en'),
   new_layers: true,

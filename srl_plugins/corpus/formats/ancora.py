@@ -2,10 +2,12 @@
 
 The predicates are the verbs with a semantic class (`lss`). A verb's arguments are those children of
 its nearest clause that have a role, and its negation. Head rules give each sentence a dependency
-tree, in which prepositions and main verbs are heads, as in CoNLL-2009.
+tree, in which prepositions and main verbs are heads, as in CoNLL-2009. With `content_heads`, a
+preposition depends on its noun instead. A numbered argument's `meaning` is its thematic role.
 """
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -32,6 +34,26 @@ _MODIFIERS = {
     "mnr": "MNR",
     "ori": "DIR",
     "tmp": "TMP",
+}
+_THEMATIC_ROLES = {
+    "agt": "doer",
+    "atr": "attribute",
+    "ben": "beneficiary or recipient",
+    "cau": "cause",
+    "cot": "the other party",
+    "des": "destination",
+    "efi": "end state",
+    "ein": "starting state",
+    "exp": "experiencer",
+    "ext": "extent",
+    "fin": "purpose",
+    "ins": "instrument",
+    "loc": "place",
+    "ori": "origin",
+    "pat": "thing acted on",
+    "src": "source",
+    "tem": "thing concerned",
+    "tmp": "time",
 }
 _TAGS = {
     "a": "ADJ",
@@ -61,6 +83,7 @@ _HEAD_KINDS = {
     "grup.adv": ("r", "grup.adv"),
     "spec": ("d", "z"),
 }
+_CONTENT_HEAD_KINDS = _HEAD_KINDS | {"sp": ("sn", "S", "sp", "sadv", "sa", "s.a")}
 
 
 def is_document(path: StrPath) -> bool:
@@ -83,12 +106,12 @@ def _content(path: StrPath, size: int = -1) -> bytes:
         raise CorpusError(f"{path}: cannot be read ({error})") from None
 
 
-def parse_document(content: bytes, origin: str) -> list[Sentence]:
+def parse_document(content: bytes, origin: str, content_heads: bool = False) -> list[Sentence]:
     """The sentences that have words."""
-    sentences = []
+    sentences, head_kinds = [], _CONTENT_HEAD_KINDS if content_heads else _HEAD_KINDS
     try:
         for part, (line, element) in enumerate(_sentence_elements(content)):
-            if (layout := _Layout(element)).rows:
+            if (layout := _Layout(element, head_kinds)).rows:
                 lines = tuple(" ".join(row) for row in layout.rows)
                 sentences.append(layout.sentence(Source(NAME, origin, line, lines, part=part)))
     except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
@@ -110,7 +133,8 @@ def _sentence_elements(content: bytes) -> list[tuple[int, Element]]:
 class _Layout:
     """A sentence's words, each phrase's span of them, and the tree that the head rules give."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, head_kinds: Mapping[str, Sequence[str]]) -> None:
+        self._head_kinds = head_kinds
         self.rows: list[list[str]] = []
         self._spans: dict[Element, tuple[int, int]] = {}
         self._arcs: dict[int, tuple[int, str]] = {}
@@ -155,7 +179,7 @@ class _Layout:
         """Makes the other children depend on the head child, and writes the phrase's brackets."""
         if not heads:
             return None
-        kinds = _HEAD_KINDS.get(phrase.tag, ())
+        kinds = self._head_kinds.get(phrase.tag, ())
 
         def rank(child: Element) -> tuple[bool, int, bool]:
             has_verb = child.tag in _VERBAL and any(map(_is_predicate, child.iter()))
@@ -178,7 +202,9 @@ class _Layout:
             if child in self._spans and (role := _role(child)):
                 start, stop = self._spans[child]
                 if not start <= predicate < stop:
-                    pieces.append(Argument(start, stop, role))
+                    thematic = "" if role.startswith("ARGM") else child.get("tem", "")
+                    meaning = _THEMATIC_ROLES.get(thematic)
+                    pieces.append(Argument(start, stop, role, meaning=meaning))
         lemma = "_".join(_parts(verb.get("lem") or verb.get("wd")))
         return Frame.of_pieces(
             predicate, pieces, f"{lemma}.{verb.attrib['lss'][:2].lower()}", lemma

@@ -5,14 +5,15 @@ import dataclasses
 import inspect
 import re
 import sys
+from collections import Counter
 from importlib import import_module
-from itertools import groupby
 from pkgutil import walk_packages
 
 from allennlp.commands import Subcommand
 from allennlp.common import FromParams, Lazy, Registrable
 from allennlp.common.from_params import infer_method_params
 from allennlp.common.util import import_module_and_submodules
+from more_itertools import map_reduce
 
 import srl_plugins
 from tests.data import ROOT
@@ -26,21 +27,30 @@ FILLED_IN_FOR = {
     "Predictor": {"model", "dataset_reader"},
     "LearningRateScheduler": {"optimizer"},
     "RolesetChooser": {"language"},
+    "Trainer": {
+        *("model", "data_loader", "validation_data_loader", "ddp_wrapped_model"),
+        *("distributed", "local_rank", "world_size", "use_amp"),  # the last is refused
+    },
 }
 MISSING = "UNDOCUMENTED"
+UNTYPED = "Base classes, and parts without a type"
+# The docstrings of their methods give tensor shapes, which are of use only beside the code.
+LAYER_PACKAGES = ("srl_plugins.modules", "srl_plugins.structures")
 
 REFERENCE_INTRODUCTION = """# Config reference
 
-A config names each part by its `type`, and sets that part's keys beside it. This page lists every
-type that the package registers, and every command. [Training](training.md#configs) shows how
-configs are put together. `python -m tests.reference` generates the page from the code.
-"""
+A [config](training.md#configs) names each part by its `type`, and sets that part's keys beside it.
+This page lists every type that the package registers, and every [command](#commands).
+A type that extends another takes its keys too. `python -m tests.reference` writes the page."""
+COMMANDS_INTRODUCTION = """## Commands
+
+`allennlp COMMAND --help` also describes the arguments that come from AllenNLP.
+Several commands share these options:"""
 API_INTRODUCTION = """# Python interface
 
-These names are public: each is in its package's `__all__`. If a release changes one, the
-[changelog](../CHANGELOG.md) says what to do. [Extending](extending.md) shows how a new model uses
-them. `python -m tests.reference` generates the page from the code.
-"""
+These names are public, and the [changelog](../CHANGELOG.md) says what to do if one changes.
+A class that a config builds links to its arguments in the config reference. `help()` gives the
+tensor shapes of a layer's methods. `python -m tests.reference` writes the page."""
 
 
 def registered():
@@ -56,6 +66,15 @@ def registered():
 
 def config_keys(cls, constructor):
     return [key for key in infer_method_params(cls, constructor) if key not in ("self", "args")]
+
+
+def code_list(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def table(headers, rows):
+    lines = (f"| {' | '.join(cells)} |" for cells in rows)
+    return "\n".join([f"| {' | '.join(headers)} |", "|---" * len(headers) + "|", *lines])
 
 
 def one_line(text):
@@ -96,49 +115,100 @@ def parameters_of(cls):
     }
 
 
-def keys_text(cls, keys, anchors):
-    """A table of the class's own keys, and a line for those of its bases."""
+def sorted_keys(cls, keys, anchors):
+    """The rows of the class's own keys, the nearest bases with further keys, and AllenNLP's."""
     ours = [base for base in cls.__mro__ if base.__module__.startswith("srl_plugins")]
-    rows, inherited, stock = [], {}, []
+    rows, bases, stock = [], {}, []
     for key in dict.fromkeys([*keys, *described_keys(cls)]):
-        owners = [base for base in ours if key in described_keys(base)]
-        declared = next(
-            (parameters_of(b)[key] for b in cls.__mro__ if key in parameters_of(b)), None
-        )
-        if owners and owners[0] is not cls and owners[0] in anchors:
-            inherited[f"[`{anchors[owners[0]]}`](#{anchors[owners[0]].lower()})"] = None
-        elif owners:
-            default = default_text(declared) if declared else ""
-            rows.append(f"| `{key}` | {default} | {described_keys(owners[0])[key]} |")
-        elif any(
-            key in parameters_of(b) for b in cls.__mro__ if b.__module__.startswith("allennlp")
-        ):
-            stock.append(f"`{key}`")
+        owner = next((base for base in ours if key in described_keys(base)), None)
+        declaring = [base for base in cls.__mro__ if key in parameters_of(base)]
+        if owner is not cls and owner in anchors:
+            bases[owner] = None
+        elif owner:
+            default = default_text(parameters_of(declaring[0])[key]) if declaring else ""
+            rows.append((key, default, described_keys(owner)[key]))
+        elif any(base.__module__.startswith("allennlp") for base in declaring):
+            stock.append(key)
         else:
-            rows.append(f"| `{key}` | | {MISSING} |")
-    parts = ["\n".join(["| key | default | meaning |\n|---|---|---|", *rows])] if rows else []
-    parts += [f"It also takes the keys of {', '.join(inherited)}."] if inherited else []
-    return parts + ([f"AllenNLP's own keys: {', '.join(stock)}."] if stock else [])
+            rows.append((key, "", MISSING))
+    nearest = [base for base in bases if not any(base in other.__mro__[1:] for other in bases)]
+    return rows, nearest, stock
 
 
-def command_text(cls):
+def keys_table(rows):
+    """Keys with one description share a row."""
+    merged = []
+    for meaning, group in map_reduce(rows, lambda row: row[2]).items():
+        keys, defaults, _ = zip(*group, strict=True)
+        shown = defaults[:1] if len(set(defaults)) == 1 else defaults
+        merged.append((code_list(keys), ", ".join(shown), meaning))
+    return table(["key", "default", "meaning"], merged)
+
+
+def kind_parts(kind, entries, anchors):
+    """AllenNLP's keys are listed once if every type of the kind has the same."""
+    hidden = FILLED_IN | FILLED_IN_FOR.get(kind, set())
+    types = {
+        cls: sorted_keys(cls, [key for key in keys if key not in hidden], anchors)
+        for _, _, cls, keys in entries
+    }
+    stock_lists = {tuple(stock) for _, _, stock in types.values()}
+    shared = stock_lists.pop() if len(stock_lists) == 1 and len(types) > 1 else ()
+    yield f"## {kind}"
+    if shared:
+        yield f"All of these take AllenNLP's keys {code_list(shared)}."
+    for cls, (rows, bases, stock) in types.items():
+        text = summary(cls)
+        if bases:
+            links = (f"[`{anchors[base]}`](#{anchors[base].lower()})" for base in bases)
+            text += f" It extends {' and '.join(links)}."
+        if stock and not shared and kind != UNTYPED:
+            text += f" It takes AllenNLP's keys {code_list(stock)}."
+        yield from (f"### `{anchors[cls]}`", text)
+        if rows:
+            yield keys_table(rows)
+
+
+def command_parts(commands):
+    arguments = {name: argument_rows(cls) for name, cls in commands.items()}
+    stock = {name: stock_rows(cls) for name, cls in commands.items()}
+    uses = Counter(row for name in commands for row in arguments[name] if row not in stock[name])
+    shared = [row for row, count in uses.items() if count > 1 and row[0].startswith("`-")]
+    yield from (COMMANDS_INTRODUCTION, table(["option", "meaning"], shared))
+    for name, rows in arguments.items():
+        text = summary(commands[name])
+        for title, listed in ("From AllenNLP it has", stock[name]), ("It shares", shared):
+            if names := [row[0] for row in rows if row in listed]:
+                text += f" {title} {', '.join(names)}."
+        yield from (f"### `{name}`", text)
+        if rest := [row for row in rows if row not in (*stock[name], *shared)]:
+            yield table(["argument", "meaning"], rest)
+
+
+def stock_rows(cls):
+    """Those of the command of AllenNLP's that this one replaces, if there is one."""
+    base = next(base for base in cls.__mro__ if base.__module__.startswith("allennlp"))
+    if base is Subcommand:
+        return []
+    return argument_rows(type(base.__name__, (base,), {"name": "stock"}))
+
+
+def argument_rows(cls):
     parser = cls().add_subparser(argparse.ArgumentParser().add_subparsers())
-    rows = list(dict.fromkeys(_option_rows(parser)))
-    return ["\n".join(["| argument | meaning |\n|---|---|", *rows])]
+    return list(dict.fromkeys(_parser_rows(parser)))
 
 
-def _option_rows(parser):
+def _parser_rows(parser):
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
             for choice in action._choices_actions:
-                yield f"| `{choice.dest}` | {one_line(choice.help)} |"
+                yield f"`{choice.dest}`", one_line(choice.help)
             for inner in action.choices.values():
-                yield from (row for row in _option_rows(inner) if row.startswith("| `-"))
+                yield from (row for row in _parser_rows(inner) if row[0].startswith("`-"))
         elif action.dest != "help":
-            names = ", ".join(f"`{own}`" for own in action.option_strings or [action.dest.upper()])
             choices = action.choices and f"one of {', '.join(map(str, action.choices))}"
             meaning = "; ".join(filter(None, [action.help, choices])) or MISSING
-            yield f"| {names} | {one_line(meaning)} |"
+            yield code_list(action.option_strings or [action.dest.upper()]), one_line(meaning)
 
 
 def our_classes():
@@ -148,38 +218,35 @@ def our_classes():
     return sorted(ours, key=lambda cls: cls.__name__)
 
 
-def reference_page():
+def config_entries():
+    """(kind, name, class, keys) for all that a config builds, and for the commands."""
     entries = sorted(
         (
             (base.__name__, name, cls, config_keys(cls, maker))
             for base, name, cls, maker in registered()
         ),
-        key=lambda entry: (entry[0] == "Subcommand", entry[0] != "Model", *entry[:2]),
+        key=lambda entry: (entry[0] != "Model", *entry[:2]),
     )
-    anchors = {cls: name for _, name, cls, _ in entries}
-    unnamed = [
-        cls
+    typed = {cls for _, _, cls, _ in entries}
+    return entries + [
+        (UNTYPED, cls.__name__, cls, config_keys(cls, cls.__init__))
         for cls in our_classes()
         if issubclass(cls, FromParams)
-        and cls not in anchors
+        and cls not in typed
         and (described_keys(cls) or not issubclass(cls, Registrable))
         and not cls.__module__.startswith("srl_plugins.experiments")
     ]
-    anchors |= {cls: cls.__name__ for cls in unnamed}
-    shared = "Shared keys, and parts without a type"
-    entries += [
-        (shared, c.__name__, c, [k for k in parameters_of(c) if k != "self"]) for c in unnamed
-    ]
-    parts = [REFERENCE_INTRODUCTION.rstrip()]
-    for kind, group in groupby(entries, lambda entry: entry[0]):
-        parts.append(f"## {kind}")
-        for _, name, cls, keys in group:
-            keys = [key for key in keys if key not in FILLED_IN | FILLED_IN_FOR.get(kind, set())]
-            details = (
-                command_text(cls) if issubclass(cls, Subcommand) else keys_text(cls, keys, anchors)
-            )
-            parts += [f"### `{name}`", summary(cls), *details]
-    return "\n\n".join(parts).replace("`restoring`", "restoring") + "\n"
+
+
+def reference_page():
+    entries = config_entries()
+    anchors = {cls: name for _, name, cls, _ in entries}
+    kinds = map_reduce(entries, lambda entry: entry[0])
+    commands = {name: cls for _, name, cls, _ in kinds.pop("Subcommand")}
+    parts = [REFERENCE_INTRODUCTION]
+    for kind, group in kinds.items():
+        parts += kind_parts(kind, group, anchors)
+    return "\n\n".join([*parts, *command_parts(commands)]) + "\n"
 
 
 def packages():
@@ -191,34 +258,44 @@ def call_text(name, thing):
     function = thing.__init__ if inspect.isclass(thing) else thing
     if not inspect.isfunction(function := inspect.unwrap(function)):
         return f"`{name}`"
-    names = (own.name for own in inspect.signature(function).parameters.values())
-    return f"`{name}({', '.join(own for own in names if own not in ('self', 'cls'))})`"
+    names = (key for key in inspect.signature(function).parameters if key not in ("self", "cls"))
+    return f"`{name}({', '.join(key for key in names if not key.startswith('_'))})`"
+
+
+def members_of(thing):
+    """(name, call, summary) for a class's own public methods and properties with a docstring."""
+    for key, member in vars(thing).items() if inspect.isclass(thing) else ():
+        function = getattr(member, "fget", getattr(member, "__func__", member))
+        if inspect.isfunction(function) and function.__doc__ and not key.startswith("_"):
+            call = f"`.{key}`" if isinstance(member, property) else call_text(f".{key}", function)
+            yield f".{key}", call, summary(function)
+
+
+def name_rows(package, name, anchors):
+    if name == "__version__":
+        return [("`__version__`", "The release.")]
+    thing = getattr(package, name)
+    call, text, members = call_text(name, thing), summary(thing), list(members_of(thing))
+    if anchor := anchors.get(thing):
+        link = f"(reference.md#{anchor.lower()})"
+        call = f"`{name}`"
+        text = f"See [its keys]{link}." if anchor == name else f"The type [`{anchor}`]{link}."
+    if members and package.__name__.startswith(LAYER_PACKAGES):
+        return [(call, f"{text} It has {code_list(key for key, _, _ in members)}.")]
+    return [(call, text), *((f"&emsp;{call}", text) for _, call, text in members)]
 
 
 def api_page():
-    parts = [API_INTRODUCTION.rstrip()]
+    anchors = {cls: name for _, name, cls, _ in config_entries()}
+    parts = [API_INTRODUCTION]
     for package in (found for found in packages() if getattr(found, "__all__", None)):
-        rows = []
-        for name in package.__all__:
-            if name == "__version__":
-                rows.append("| `__version__` | The release. |")
-                continue
-            thing = getattr(package, name)
-            rows.append(f"| {call_text(name, thing)} | {summary(thing)} |")
-            if package is not srl_plugins and name in srl_plugins.__all__:
-                continue
-            for key, member in vars(thing).items() if inspect.isclass(thing) else ():
-                member = getattr(member, "fget", getattr(member, "__func__", member))
-                is_public = inspect.isfunction(member) and not key.startswith("_")
-                if is_public and member.__doc__:
-                    own = (
-                        f"`.{key}`"
-                        if isinstance(vars(thing)[key], property)
-                        else call_text(f".{key}", member)
-                    )
-                    rows.append(f"| &emsp;{own} | {summary(member)} |")
-        parts += [f"## `{package.__name__}`", summary(package)]
-        parts.append("\n".join(["| name | what it is |\n|---|---|", *rows]))
+        names, text = package.__all__, summary(package)
+        repeated = [name for name in names if name in srl_plugins.__all__]
+        if repeated and package is not srl_plugins:
+            names = [name for name in names if name not in repeated]
+            text += f" It also exports {code_list(repeated)}, as above."
+        rows = (row for name in names for row in name_rows(package, name, anchors))
+        parts += [f"## `{package.__name__}`", text, table(["name", "what it is"], rows)]
     return "\n\n".join(parts) + "\n"
 
 

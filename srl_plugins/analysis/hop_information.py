@@ -15,7 +15,9 @@ Pattern = tuple[int, int]
 def hop_information(
     sentences: Iterable[Sentence], max_up: int = 5, max_down: int = 3
 ) -> dict[str, Any]:
-    """Over all (predicate, word) pairs, with X = "has this pattern" and Y its label or none:
+    """The mutual information between each hop pattern and the role.
+
+    Over all (predicate, word) pairs, with X = "has this pattern" and Y its label or none:
 
     gain = sum over x, y of P(x, y) log2(P(x, y) / (P(x) P(y)))
     """

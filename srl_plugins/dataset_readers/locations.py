@@ -41,7 +41,9 @@ def local_path(location: StrPath) -> StrPath:
 def read_location(
     location: Any, encoding: str | None = None, expected_format: str | None = None
 ) -> Iterator[Sentence]:
-    """The sentences at a location, which is one of these or a list of them:
+    """The sentences at a location, as a config or `allennlp evaluate` names a corpus.
+
+    A location is one of these, or a list of them:
 
     - a file, folder, glob or address;
     - `{"props": ..., "words": ..., "senses": ...}`, of which the last two are optional. `words`

@@ -24,7 +24,7 @@ from srl_plugins.dataset_readers.moved_speakers import with_moved_speaker
 
 
 class SpanReader(SentenceReader):
-    """Span corpora hold no dependency trees.
+    """The base of the readers of span roles.
 
     Args:
         gold_trees: the location of a treebank that holds every sentence, word for word. They are

@@ -16,7 +16,7 @@ from allennlp.common.file_utils import cached_path
 from allennlp.common.util import int_to_device
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_config"
 READY = "srl://en"

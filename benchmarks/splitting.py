@@ -12,7 +12,7 @@ from benchmarks.prose import PUNCTUATED
 from benchmarks.setting import Setting
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.formats import conllu
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.reports.rendering import Table
 from srl_plugins.text.segmentation import Segmenter
 

@@ -21,7 +21,7 @@ from benchmarks.prediction import predicting
 from benchmarks.rounds import Case, Figures, interleaved, seconds
 from benchmarks.setting import Setting
 from srl_plugins.corpus import Frame, Sentence, write_corpus
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.reports.rendering import Table
 
 _EVERY = 25

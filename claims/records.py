@@ -13,7 +13,7 @@ from srl_plugins import analysis
 from srl_plugins.analysis.alignment import align
 from srl_plugins.analysis.comparison import sentence_counts
 from srl_plugins.corpus import read_corpus
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.experiments.recipe import Recipe
 from srl_plugins.experiments.schedule import run_experiment
 from srl_plugins.models.dependency.mixture import MixtureModel

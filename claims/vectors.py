@@ -6,7 +6,7 @@ import torch
 from allennlp.common import Params
 from tqdm import tqdm
 
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 
 VECTORS = Path("data/minilm-words.txt")
 _SOURCES = Path(__file__).parent / "recipes/vectors.libsonnet"

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.file_utils import cached_path
 from allennlp.models import Model
 from allennlp.models.archival import extracted_archive, load_archive
 from torch import Tensor
 
+from srl_plugins.archive.locations import archive_file
 from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.archive.packing import ASSETS, COMPACT_FORMAT_VERSION, set_format_version
 from srl_plugins.corpus.files import StrPath, replacing
@@ -24,9 +24,7 @@ def compact_archive(
 
     `average_with` are other stages of the same model's training; the copy has their mean weights.
     """
-    if Path(archive := cached_path(source)).is_dir():
-        raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
-    with extracted_archive(archive) as unpacked:
+    with extracted_archive(archive_file(source)) as unpacked:
         model = load_archive(unpacked).model
         if not isinstance(model, ArchivedModel):
             raise ConfigurationError(f"{source} holds no model of srl_plugins.")

@@ -13,7 +13,11 @@ from allennlp.common.file_utils import cached_path
 from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError, Sentence, read_corpus
 from srl_plugins.corpus.files import corpus_files
-from srl_plugins.dataset_readers.locations import as_configuration_error, local_path, read_location
+from srl_plugins.dataset_readers.corpus_locations import (
+    as_configuration_error,
+    local_path,
+    read_location,
+)
 from srl_plugins.modules.inference.gpu import default_device
 from srl_plugins.reports.plots import SUFFIXES
 from srl_plugins.reports.rendering import STYLES, Table, render_tables

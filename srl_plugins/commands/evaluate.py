@@ -17,7 +17,7 @@ from srl_plugins.commands.common import add_device_option, metrics_text
 from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import corpus_files
-from srl_plugins.dataset_readers.locations import as_configuration_error
+from srl_plugins.dataset_readers.corpus_locations import as_configuration_error
 
 _OUTPUTS = ("output_file", "predictions_output_file")
 

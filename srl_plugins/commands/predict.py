@@ -22,7 +22,7 @@ from srl_plugins.commands.output_checks import check_output
 from srl_plugins.corpus.encodings import text_lines
 from srl_plugins.corpus.files import READ_ERRORS, open_file
 from srl_plugins.corpus.jobs import begin, can_resume, locked, record_of
-from srl_plugins.dataset_readers.locations import as_configuration_error
+from srl_plugins.dataset_readers.corpus_locations import as_configuration_error
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.json_predictor import has_failed
 from srl_plugins.predictors.resumption import unanswered

@@ -17,7 +17,7 @@ from srl_plugins.corpus import CorpusError, Sentence
 from srl_plugins.corpus.encodings import decode
 from srl_plugins.corpus.files import corpus_files, read_text, replacing, suffix_of
 from srl_plugins.corpus.formats.detection import is_corpus
-from srl_plugins.dataset_readers.locations import local_path
+from srl_plugins.dataset_readers.corpus_locations import local_path
 from srl_plugins.documents import DocumentError, extract_text
 from srl_plugins.documents.formats import DOCUMENT_OF_SUFFIX
 from srl_plugins.predictors import viewing

@@ -13,7 +13,7 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.corpus.sentence import MAX_WORDS
-from srl_plugins.dataset_readers.locations import as_configuration_error, read_location
+from srl_plugins.dataset_readers.corpus_locations import as_configuration_error, read_location
 from srl_plugins.dataset_readers.sentence_field import SENTENCE_FIELD, SentenceField
 
 logger = logging.getLogger(__name__)

@@ -18,8 +18,8 @@ from srl_plugins.corpus.formats import (
 )
 from srl_plugins.corpus.formats.detection import SPAN_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.dataset_readers.distortions import distorted
-from srl_plugins.dataset_readers.locations import read_location
 from srl_plugins.dataset_readers.moved_speakers import with_moved_speaker
 
 

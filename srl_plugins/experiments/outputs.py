@@ -69,7 +69,6 @@ def archive_predictions(
     model, reader = archive.model.eval(), archive.validation_dataset_reader
     if not (isinstance(model, SrlModel) and isinstance(reader, SentenceReader)):
         raise ConfigurationError(f"{location} holds no SRL model of srl_plugins.")
-    device = next(model.parameters()).device
-    precision = float_precision(device) if model.precision == "auto" else model.precision
+    precision = float_precision(model.device) if model.precision == "auto" else model.precision
     asked = [replace(s, frames=None) if model.end_to_end else s for s in gold]
     return list(filter(None, predict_sentences(model, reader, asked, precision)))

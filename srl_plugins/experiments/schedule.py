@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from srl_plugins.analysis import compare
 from srl_plugins.corpus import read_corpus
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.experiments.recipe import Recipe
 from srl_plugins.experiments.run import Run, RunError
 

@@ -15,11 +15,11 @@ import pyarrow.parquet
 import ray
 import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.file_utils import cached_path
 from allennlp.predictors import Predictor
 from more_itertools import map_reduce
 from pyarrow.fs import FileSystem, FileType
 
+from srl_plugins.archive.locations import archive_file
 from srl_plugins.corpus.encodings import decode
 from srl_plugins.corpus.files import READ_ERRORS, suffix_of
 from srl_plugins.documents import DocumentError, extract_text
@@ -124,9 +124,7 @@ def label_files(job: BulkSettings, can_grow: bool = False) -> None:
     filesystem, destination = shards.filesystem, shards.path
     if filesystem.get_file_info(destination).type != FileType.NotFound:
         raise ConfigurationError(f"{job.destination} exists. Name a new folder for the shards.")
-    archive = Path(cached_path(job.archive))
-    if archive.is_dir():
-        raise ConfigurationError(f"{job.archive} is a folder. Give its model.tar.gz.")
+    archive = archive_file(job.archive)
     predictor = Predictor.from_path(archive, **job.predictor_args)  # a worker's error is buried
     datasets, sources = _inputs(job)
     if job.table:

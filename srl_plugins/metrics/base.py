@@ -1,11 +1,26 @@
-"""Metrics that compare predicted sentences with gold ones."""
+"""The base classes of our metrics."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any, Optional
+
+from allennlp.training.metrics import Metric
 
 from srl_plugins.corpus import Sentence
-from srl_plugins.metrics.recorded import RecordedMetric
 from srl_plugins.scoring.counts import Counts
+
+
+class RecordedMetric(Metric):
+    """A metric whose calls another process can repeat, so that workers can share a dev set out.
+
+    A subclass's `__call__` gives `record` its arguments, which are kept if `calls` is a list.
+    """
+
+    calls: Optional[list[tuple[Any, ...]]] = None
+
+    def record(self, *arguments: Any) -> None:
+        if self.calls is not None:
+            self.calls.append(arguments)
 
 
 class SentenceMetric(RecordedMetric):

@@ -6,7 +6,7 @@ import torch
 from allennlp.training.metrics import Metric
 from torch import Tensor
 
-from srl_plugins.metrics.recorded import RecordedMetric
+from srl_plugins.metrics.base import RecordedMetric
 from srl_plugins.scoring.counts import ratio
 
 

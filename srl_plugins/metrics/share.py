@@ -2,7 +2,7 @@
 
 from allennlp.training.metrics import Metric
 
-from srl_plugins.metrics.recorded import RecordedMetric
+from srl_plugins.metrics.base import RecordedMetric
 from srl_plugins.scoring.counts import ratio
 
 

@@ -17,7 +17,7 @@ from srl_plugins.text.edits import Span
 from srl_plugins.text.mending import CleanText
 from srl_plugins.text.segmentation import SegmentationError, Segmenter
 
-MAX_CHARACTERS = 20_000
+MAX_SENTENCE_CHARACTERS = 20_000
 MAX_DOCUMENT_CHARACTERS = 1_000_000
 INPUT_KEYS = ("id", "sentence", "tokens", "text", "predicates", "heads", "deprels")
 
@@ -168,7 +168,7 @@ def _checked_text(text: Any, key: str) -> str:
 
 
 def _check_sentence(words: int, characters: int, where: str = "") -> None:
-    sizes = (words, MAX_WORDS, "words"), (characters, MAX_CHARACTERS, "characters")
+    sizes = (words, MAX_WORDS, "words"), (characters, MAX_SENTENCE_CHARACTERS, "characters")
     for size, limit, unit in sizes:
         if size > limit:
             raise InputError(

@@ -11,7 +11,7 @@ from allennlp.common import Tqdm, file_utils
 
 from srl_plugins.corpus import CorpusError
 from srl_plugins.corpus.files import READ_ERRORS, corpus_files, open_file
-from srl_plugins.dataset_readers.locations import local_path
+from srl_plugins.dataset_readers.corpus_locations import local_path
 
 _TAR_ERRORS: tuple[type[Exception], ...] = (tarfile.TarError, *READ_ERRORS)
 

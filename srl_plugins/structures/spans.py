@@ -1,9 +1,10 @@
-"""The spans of a batch, and beams over them."""
+"""The spans of a batch, beams over them, and their head words."""
 
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from srl_plugins.structures.transfers import to_host, true_places, with_host_copy
 
@@ -61,3 +62,19 @@ def at_positions(states: Tensor, positions: Tensor) -> Tensor:
         return states.index_select(1, positions[0])
     rows = positions + words * torch.arange(batch, device=positions.device).unsqueeze(1)
     return states.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, positions.shape)
+
+
+def span_heads(arcs: Tensor, spans: Tensor, eligible: Tensor) -> Tensor:
+    """For each span, the word likeliest to hang on none of its other words.
+
+        head = argmin over w in the span of the sum over h != w in the span of arcs[w, h]
+
+    Takes (batch, words, words) head probabilities, (A, 3) rows of [sentence, start, end], and a
+    (batch, words) mask of the words to prefer. Returns (A,) positions.
+    """
+    words = torch.arange(arcs.size(1), device=arcs.device)
+    before = pad((arcs * (words != words.unsqueeze(1))).cumsum(-1), (1, 0))
+    row, start, end = spans.T
+    inside = before[row, :, end] - before[row, :, start] + ~eligible[row]
+    outside_span = (words < start.unsqueeze(1)) | (words >= end.unsqueeze(1))
+    return inside.masked_fill(outside_span, torch.inf).argmin(1)

@@ -7,22 +7,16 @@ from typing import Any
 
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.file_utils import cached_path
 from allennlp.common.params import remove_keys_from_params
 from allennlp.models.archival import CONFIG_NAME, extracted_archive
 
+from srl_plugins.archive.locations import archive_file
 from srl_plugins.archive.migration import migrated_config
 
 FINE_TUNING = "srl_fine_tuning"
 
 # A reader's other keys name the files, and the augmentation, of the archive's training.
 _READER_KEYS = ("type", "token_indexers")
-
-
-def archive_file(source: str) -> str:
-    if Path(archive := cached_path(source)).is_dir():
-        raise ConfigurationError(f"{source} is a folder. Give its model.tar.gz.")
-    return archive
 
 
 def archive_parts(config: dict[str, Any]) -> dict[str, Any]:

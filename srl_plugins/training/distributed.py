@@ -21,7 +21,7 @@ from allennlp.training.metrics import Metric
 from torch.nn import Module
 
 from srl_plugins.dataset_readers.base import SentenceReader
-from srl_plugins.metrics.recorded import RecordedMetric
+from srl_plugins.metrics.base import RecordedMetric
 from srl_plugins.training.alternation import AlternatingLoader
 
 Value = TypeVar("Value")

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import CONFIG_NAME, extracted_archive, load_archive
 
 from srl_plugins.archive.compaction import pack_folder
+from srl_plugins.archive.locations import archive_file
 from srl_plugins.archive.packing import ASSETS
 from srl_plugins.corpus.files import StrPath
 from srl_plugins.models.ensemble import PARTNERS_ASSET, partner_file
@@ -24,7 +24,7 @@ def write_ensemble(
     weights = [1.0] * len(archives) if weights is None else weights
     if len(archives) < 2 or len(weights) != len(archives):
         raise ConfigurationError("Give two or more archives, and a weight for each or for none.")
-    files = [Path(cached_path(archive)) for archive in archives]
+    files = list(map(archive_file, archives))
     if len(set(map(_kind, files))) > 1:
         raise ConfigurationError("The models must have one language, and all spans or all heads.")
     with extracted_archive(files[0]) as unpacked:
@@ -40,8 +40,6 @@ def write_ensemble(
 
 
 def _kind(file: Path) -> tuple[str, bool]:
-    if file.is_dir():
-        raise ConfigurationError(f"{file} is a folder. Give its model.tar.gz.")
     model = load_archive(file).model
     if not isinstance(model, SrlModel) or model.vote is not None:
         raise ConfigurationError(f"{file} holds no single SRL model of srl_plugins.")

@@ -23,10 +23,11 @@ from allennlp.training import GradientDescentTrainer
 from allennlp.training.util import evaluate
 from torch import Tensor
 
+from srl_plugins.archive.locations import archive_file
 from srl_plugins.archive.packing import ASSETS, FORMAT_ASSET, stored_files
 from srl_plugins.corpus.files import replacing
 from srl_plugins.modules.embedders.word_vectors import WordVectors
-from srl_plugins.training.archive_config import FINE_TUNING, archive_file, archive_parts
+from srl_plugins.training.archive_config import FINE_TUNING, archive_parts
 from srl_plugins.training.checkpointer import save_atomically
 from srl_plugins.training.stopping import StepTracker
 

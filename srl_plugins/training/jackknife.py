@@ -13,7 +13,7 @@ from more_itertools import divide
 
 from srl_plugins.corpus import Sentence, Tree
 from srl_plugins.corpus.overlap import fingerprint, fingerprints
-from srl_plugins.dataset_readers.locations import local_path
+from srl_plugins.dataset_readers.corpus_locations import local_path
 from srl_plugins.dataset_readers.treebank import TreebankReader
 from srl_plugins.models.trained_parser import TrainedParser
 from srl_plugins.training.parser_cache import ParserCache

@@ -23,7 +23,7 @@ from srl_plugins.archive.packing import FORMAT_VERSION
 from srl_plugins.corpus import Sentence, Tree, write_corpus
 from srl_plugins.corpus.files import replacing
 from srl_plugins.corpus.formats import conllu
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.models.trained_parser import TrainedParser
 from srl_plugins.training.digests import config_digest, digest, file_digest
 from srl_plugins.training.random_state import kept_random_state

@@ -23,7 +23,7 @@ from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Tree
 from srl_plugins.corpus.overlap import fingerprints
 from srl_plugins.dataset_readers.base import SentenceReader
-from srl_plugins.dataset_readers.locations import read_location
+from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.dataset_readers.treebank import TreebankReader
 from srl_plugins.models.span.exp_hdp import PARSERS_ASSET, ExpHdpModel
 from srl_plugins.models.span.imp_hdp import ImpHdpModel

@@ -7,7 +7,7 @@ import torch
 
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.sentence import Beliefs
-from srl_plugins.structures.span_heads import span_heads
+from srl_plugins.structures.spans import span_heads
 from tests.data import fixture, frame
 from tests.runs import Loaded
 

@@ -9,8 +9,8 @@ from allennlp.data.fields import TextField
 
 from srl_plugins.models.base import SentenceModel
 from srl_plugins.training.checkpointer import save_atomically
+from srl_plugins.training.optimizers import StepDecay
 from srl_plugins.training.sampler import BudgetSampler
-from srl_plugins.training.schedulers import StepDecay
 from tests.runs import config_of, run_metrics, train, weights
 
 

@@ -24,8 +24,7 @@ from srl_plugins.modules.heads.span_layers import xavier_linear
 from srl_plugins.modules.heads.span_scorer import Beam
 from srl_plugins.modules.losses import smoothed_losses
 from srl_plugins.structures.predicates import Predicates, position_flags
-from srl_plugins.structures.span_heads import span_heads
-from srl_plugins.structures.spans import at_positions
+from srl_plugins.structures.spans import at_positions, span_heads
 from srl_plugins.structures.transfers import fetch_later, to_host, to_lists
 from srl_plugins.structures.tree_decoding import best_trees
 

@@ -1,6 +1,7 @@
 """Where the tests' corpora are, and made-up sentences and trees."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,15 @@ def shared(name):
 
 def fixture(name):
     return list(read_corpus(FIXTURES / name))
+
+
+def ancora_release(parent):
+    """A folder with a document of each split, under the release's names."""
+    (folder := parent / "release/CESS-CAST-P").mkdir(parents=True)
+    for name in "120_20011001", "120_20020301", "101_19991002":
+        shutil.copyfile(FIXTURES / "ancora/owls.tbf.xml", folder / f"{name}.tbf.xml")
+    (folder.parent / "COPYRIGHT").write_text("No corpus.")
+    return folder.parent
 
 
 def frame(predicate, *arguments, roleset=None):

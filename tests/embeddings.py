@@ -7,7 +7,8 @@ import string
 import h5py
 import numpy
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from transformers import BertConfig, BertModel, BertTokenizer, PreTrainedTokenizerFast
 
 
 def write_bert(folder):
@@ -20,6 +21,27 @@ def write_bert(folder):
     sizes = {"hidden_size": 16, "intermediate_size": 16, "max_position_embeddings": 48}
     torch.manual_seed(0)
     config = BertConfig(vocab_size=len(pieces), num_hidden_layers=4, num_attention_heads=2, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+def write_multilingual(folder):
+    """A BERT with a unigram vocabulary like XLM-R's: letters, a few words, and last its mask."""
+    letters = [*string.ascii_letters, *string.punctuation, *"▁áéíóúñłЖ中文"]
+    words = ["▁censo", "▁ayer", "▁Vidal", "▁casa", "ción", "▁Straße", "▁中文"]
+    specials = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_token": "<unk>"}
+    pieces = [*specials.values(), *words, *letters, "<mask>"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)]
+    )
+    PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, model_max_length=256, mask_token="<mask>", **specials
+    ).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "max_position_embeddings": 256}
+    torch.manual_seed(0)
+    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=5, num_attention_heads=2, **sizes)
     BertModel(config).save_pretrained(folder)
     return folder
 

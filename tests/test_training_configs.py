@@ -9,13 +9,15 @@ from allennlp.models import Model
 
 from srl_plugins.corpus import write_corpus
 from srl_plugins.training.archive_config import archive_parts
-from tests.data import FIXTURES, ROOT, fixture
+from tests.data import FIXTURES, ROOT, ancora_release, fixture
 from tests.embeddings import vector_lines
-from tests.runs import config_of, run_metrics, train
+from tests.runs import allennlp, config_of, run_metrics, train
 
 CONFIGS = ROOT / "training_config"
 LANGUAGES = ["English", "German", "Spanish", "Catalan", "Chinese", "Czech"]
 COPIES = {
+    # The release's documents are all the same, and no treebank may have held-out text.
+    **{f"ancora/es_ancora-{split}.conll05": "span/dev.conll05" for split in ("dev", "test")},
     "ewt/en_ewt-up-train.conllu": "dependency/dev.up.conllu",
     "ewt/en_ewt-up-dev.conllu": "dependency/dev.up.conllu",
     "ewt/en_ewt-train.conll05": "span/train.conll05",
@@ -43,6 +45,7 @@ COPIES = {
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory, tiny_bert, tiny_elmo):
     folder = tmp_path_factory.mktemp("corpora")
+    allennlp("srl-prepare", "ancora", folder / "ancora", "--from", ancora_release(folder))
     for name, source in COPIES.items():
         (folder / name).parent.mkdir(exist_ok=True, parents=True)
         shutil.copyfile(FIXTURES / source, folder / name)
@@ -56,6 +59,7 @@ def environment(tmp_path_factory, tiny_bert, tiny_elmo):
     for source, name in zip(tiny_elmo, ["elmo_options.json", "elmo_weights.hdf5"], strict=True):
         shutil.copyfile(source, folder / name)
     variables = {
+        "ANCORA": folder / "ancora",
         "CONLL2009": folder,
         "CONLL2005": folder / "conll2005",
         "CONLL2012": folder / "conll2012",
@@ -89,6 +93,8 @@ def test_every_config_evaluates(name, environment):
 @pytest.mark.parametrize(
     "name",
     [
+        "ancora/mixture",
+        "ancora/imp_hdp",
         "conll2009/english/transformer_elmo",
         "conll2009/english/multitask_bert",
         "conll2009/english/lisa",

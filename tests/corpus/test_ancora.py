@@ -2,16 +2,17 @@
 
 import gzip
 import math
-import shutil
 
 import pytest
 from allennlp.common.checks import ConfigurationError
 
 from srl_plugins.corpus import CorpusError, detect_format, read_corpus
+from srl_plugins.corpus.formats.ancora import parse_document
 from srl_plugins.corpus.formats.syntax_columns import constituents, lemmas, tags
 from srl_plugins.dataset_readers.span import AncoraReader
+from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.preparation.ancora import prepare_ancora
-from tests.data import FIXTURES, frame, shared
+from tests.data import FIXTURES, ancora_release, frame, shared
 from tests.runs import allennlp, run_metrics, train
 
 DOCUMENT = FIXTURES / "ancora/owls.tbf.xml"
@@ -20,12 +21,7 @@ TEXT = DOCUMENT.read_text(encoding="utf-8")
 
 @pytest.fixture
 def release(tmp_path):
-    """A document of each split, under the release's names."""
-    (folder := tmp_path / "release/CESS-CAST-P").mkdir(parents=True)
-    for name in "120_20011001", "120_20020301", "101_19991002":
-        shutil.copyfile(DOCUMENT, folder / f"{name}.tbf.xml")
-    (folder.parent / "COPYRIGHT").write_text("No corpus.")
-    return folder.parent
+    return ancora_release(tmp_path)
 
 
 def test_spans_have_the_english_names():
@@ -47,6 +43,20 @@ def test_the_head_rules():
     said, _ = read_corpus(DOCUMENT)
     assert said.checked_tree().heads == (5, 1, 5, 5, 0, 7, 5, 7, 7, 11, 7, 11, 12, 7, 5)
     assert said.tree.relations[:5] == ("suj", "mwe", "mod", "v", "sentence")
+
+
+def test_with_content_heads_a_preposition_hangs_on_its_noun():
+    said, clapped = parse_document(TEXT.encode(), "owls", content_heads=True)
+    assert said.checked_tree().heads[10:13] == (7, 13, 11)
+    assert said.tree.relations[11:13] == ("prep", "cn")
+    assert clapped.checked_tree().heads == (0, 1, 4, 1)
+    assert [said.frames, clapped.frames] == [own.frames for own in read_corpus(DOCUMENT)]
+
+
+def test_only_numbered_arguments_have_a_thematic_role():
+    said, _ = read_corpus(DOCUMENT)
+    meanings = [[argument.meaning for argument in own.arguments] for own in said.frames]
+    assert meanings == [["doer", None, "thing acted on"], ["thing acted on", None]]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +97,15 @@ def test_prepare_writes_spans_and_head_words(release, tmp_path):
     assert (11, 13, "sp") in [(p.start, p.end, p.role) for p in constituents(spans)]
 
 
+def test_prepare_writes_what_the_ready_model_needs_of_the_training_set(release, tmp_path):
+    allennlp("srl-prepare", "ancora", tmp_path, "--from", release)
+    parsed = parse_document(TEXT.encode(), "owls", content_heads=True)
+    trees = read_corpus(tmp_path / "es_ancora-train.conllu")
+    assert [(s.words, s.tree) for s in trees] == [(s.words, s.tree) for s in parsed]
+    roles = ThematicRoles.read(tmp_path / "es_ancora-thematic-roles.json")
+    assert roles.meanings("decir.a3") == {"ARG0": "doer", "ARG1": "thing acted on"}
+
+
 def test_prepare_says_where_to_get_the_corpus(tmp_path):
     with pytest.raises(ConfigurationError, match="from CLiC"):
         allennlp("srl-prepare", "ancora", tmp_path / "out")
@@ -104,6 +123,9 @@ def test_a_model_trains_on_the_xml_and_writes_its_predictions(tmp_path):
 def test_the_counts_of_the_release(tmp_path):
     counts = {}
     for path, sentences in prepare_ancora(tmp_path, [shared("data/es/ancora")]):
+        if path.suffix == ".conllu":
+            assert len(sentences) == 14_018
+            continue
         frames = [frame for sentence in read_corpus(path) for frame in sentence.frames]
         roles = [argument.role for frame in frames for argument in frame.arguments]
         words = sum(len(sentence.words) for sentence in sentences)

@@ -14,10 +14,12 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
+import srl_plugins
 from srl_plugins.corpus import Argument, Frame, Sentence, read_corpus, write_corpus
 from srl_plugins.distillation import lessons
 from srl_plugins.distillation.teacher import with_omitted_modifiers
-from tests.data import FIXTURES, ROOT, fixture, frame
+from tests.data import FIXTURES, ROOT, ancora_release, fixture, frame
+from tests.embeddings import write_multilingual
 from tests.runs import allennlp, train
 
 TEXT = FIXTURES / "documents.jsonl"
@@ -84,6 +86,24 @@ def test_the_whole_recipe_with_a_stop_in_the_middle(tiny_bert, tmp_path, monkeyp
     shutil.rmtree("runs")
     later = make_commands("LARGE=srl://en-large", "en-large.tar.gz")
     assert later[0].startswith("SRL_STAGE=large_2 SRL_ARCHIVE=srl://en-large ")
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="the recipe is a Makefile")
+def test_the_spanish_recipe(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "training_config", "configs")
+    allennlp("srl-prepare", "ancora", "data/ancora", "--from", ancora_release(tmp_path))
+    goal = f"MULTILINGUAL={write_multilingual(tmp_path / 'encoder')}", "es.tar.gz"
+    for command in make_commands(*goal):
+        run(command)
+    assert make_commands(*goal) == []
+
+    for folder in "data", "runs", "encoder":
+        shutil.rmtree(folder)
+    pipeline = srl_plugins.load("es.tar.gz").pipeline
+    (verb,) = pipeline.run_one({"sentence": "Łucja lo ha dicho.", "predicates": [3]}).frames
+    assert verb.roleset == "decir.a3"
+    assert pipeline.glossary.meaning(verb.roleset, "ARG0") == "doer"
 
 
 def test_stages_of_one_model_are_averaged(archive_of, trained, tmp_path):

@@ -56,7 +56,13 @@ local env = import 'env.libsonnet';
     thematic_roles: ancora_folder + '/es_ancora-thematic-roles.json',
   },
   ancora:: ancora('srl_conll2009', 'conll09'),
-  ancora_spans:: ancora('srl_ancora', 'conll05'),
+  ancora_spans:: ancora('srl_ancora', 'conll05') {
+    // Only the training set has trees with content heads, so they serve ImpHDP alone.
+    treebanks: {
+      function_heads: $.treebank($.ancora.train, $.ancora.dev),
+      content_heads: { train: $.ancora.trees },
+    },
+  },
 
   // SRL_CONLL2005 is the folder of the pasted files train-set, dev-set, test-wsj and test-brown.
   conll2005:: {

@@ -86,4 +86,5 @@ local elmo_stem = env(
   // Text files of 300-d vectors. They are fetched and cached unless SRL_VECTORS names a file.
   glove_file:: env('SRL_VECTORS', '(https://nlp.stanford.edu/data/glove.840B.300d.zip)#glove.840B.300d.txt'),
   chinese_vectors_file:: env('SRL_VECTORS', fasttext_address % 'zh'),
+  spanish_vectors_file:: env('SRL_VECTORS', fasttext_address % 'es'),
 }

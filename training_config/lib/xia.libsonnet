@@ -34,6 +34,7 @@ local experiments(corpus, vectors, encoder) = {
 };
 
 {
+  ancora:: experiments(corpora.ancora_spans, embeddings.spanish_vectors_file, 'FacebookAI/xlm-roberta-large'),
   conll2005:: experiments(corpora.conll2005, embeddings.glove_file, 'FacebookAI/roberta-large'),
   conll2012:: experiments(corpora.conll2012, embeddings.glove_file, 'FacebookAI/roberta-large'),
   cpb:: experiments(corpora.cpb, embeddings.chinese_vectors_file, 'hfl/chinese-roberta-wwm-ext-large'),

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import chain
 from typing import Any
 
@@ -13,22 +13,6 @@ from srl_plugins.integrations import _spacy_store as store
 from srl_plugins.integrations._spacy_store import SCORES, Annotation, Piece
 from srl_plugins.results import LabelledArgument, LabelledFrame, Result
 
-_FRAME_FACTS = (
-    "roleset",
-    "pos",
-    "lemma",
-    "meaning",
-    "negated",
-    "voice",
-    "auxiliary",
-    "roleset_known",
-    "factual",
-    "modal",
-    "parent_lemma",
-    "parent_role",
-    "said_by",
-    *SCORES,
-)
 # The scores of a repeated sentence can differ by this much, if its batches do.
 _NOISE = 0.02
 _UNLABELLED = (
@@ -75,6 +59,13 @@ class DocFrame:
     @property
     def sentence(self) -> Span:
         return self.predicate.sent
+
+
+# What is copied from a result as it is. The other shared fields count in the result's own words.
+_FRAME_FACTS = sorted(
+    ({entry.name for entry in fields(DocFrame)} & {entry.name for entry in fields(LabelledFrame)})
+    - {"arguments", "parent_index"}
+)
 
 
 def set_frames(doc: Doc, sentences: Iterable[tuple[Sequence[Span], Result]]) -> None:

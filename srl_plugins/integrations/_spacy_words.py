@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 
 class Word(NamedTuple):
-    """Whole tokens, how the model's corpus would write them, and their mended text."""
+    """Whole tokens, and the part of the document's mended text that they stand for."""
 
     span: Span
-    spelling: str
     clean_text: str
+    clean_span: tuple[int, int]
 
 
 def sentences_of(doc: Doc, pipeline: "Pipeline") -> list[list[Word]]:
@@ -37,11 +37,9 @@ def sentences_of(doc: Doc, pipeline: "Pipeline") -> list[list[Word]]:
     except SegmentationError:  # we have no tokenizer for the language
         if not has_sentences:
             raise
-        text, spell = doc.text, pipeline.conventions.spell
+        text = doc.text
         spans = (doc[token.i : token.i + 1] for token in doc if not token.is_space)
-        sentences = [
-            [Word(span, spell(text, span.start_char, span.end_char), span.text) for span in spans]
-        ]
+        sentences = [[Word(span, text, (span.start_char, span.end_char)) for span in spans]]
     if has_sentences:
         starts = [sentence.start for sentence in doc.sents] if len(doc) else []
         words = (word for sentence in sentences for word in sentence)
@@ -58,46 +56,28 @@ def passage_of(text: str, words: list[Word], pipeline: "Pipeline") -> "Passage":
     from srl_plugins.predictors.inputs import InputError, Passage
 
     spans = tuple((word.span.start_char, word.span.end_char) for word in words)
+    clean_text, clean_spans = words[0].clean_text, tuple(word.clean_span for word in words)
+    tokens = [pipeline.conventions.spell(clean_text, *span) for span in clean_spans]
     try:
-        (passage,) = pipeline.split({"tokens": [word.spelling for word in words]})
+        (passage,) = pipeline.split({"tokens": tokens})
     except InputError as error:
         return Passage(Sentence(()), text, ((spans[0][0], spans[-1][1]),), str(error))
-    clean_text, clean_spans, end = "", [], spans[0][0]
-    for word, span in zip(words, spans, strict=True):
-        clean_text += " " * (span[0] > end) + word.clean_text
-        clean_spans.append((len(clean_text) - len(word.clean_text), len(clean_text)))
-        end = span[1]
-    return replace(
-        passage, text=text, spans=spans, clean_text=clean_text, clean_spans=tuple(clean_spans)
-    )
-
-
-class _Run(NamedTuple):
-    sentence: int
-    first_token: int
-    end_token: int
-    clean_start: int
-    clean_end: int
+    return replace(passage, text=text, spans=spans, clean_text=clean_text, clean_spans=clean_spans)
 
 
 def _our_sentences(doc: Doc, pipeline: "Pipeline") -> list[list[Word]]:
-    clean, sentences = pipeline.segmenter.split(doc.text)
+    clean, clean_sentences = pipeline.segmenter.split(doc.text)
     token_starts = doc.to_array("IDX").tolist()
-    runs: list[_Run] = []
-    for number, spans in enumerate(sentences):
-        for clean_span, (start, end) in zip(spans, clean.original_spans(spans), strict=True):
-            tokens = bisect(token_starts, start) - 1, bisect(token_starts, end - 1)
-            if runs and tokens[0] < runs[-1].end_token:
-                runs[-1] = runs[-1]._replace(end_token=tokens[1], clean_end=clean_span[1])
+    sentences: list[list[Word]] = []
+    last: list[Word] = []  # the sentence of the latest word
+    for clean_spans in clean_sentences:
+        sentences.append([])
+        for place, (start, end) in zip(clean_spans, clean.original_spans(clean_spans), strict=True):
+            first, stop = bisect(token_starts, start) - 1, bisect(token_starts, end - 1)
+            if last and first < last[-1].span.end:  # words that share a token become one
+                joined = last.pop()
+                first, place = joined.span.start, (joined.clean_span[0], place[1])
             else:
-                runs.append(_Run(number, *tokens, *clean_span))
-
-    def word(run: _Run) -> Word:
-        spelling = pipeline.conventions.spell(clean.text, run.clean_start, run.clean_end)
-        return Word(
-            doc[run.first_token : run.end_token],
-            spelling,
-            clean.text[run.clean_start : run.clean_end],
-        )
-
-    return [list(map(word, group)) for _, group in groupby(runs, lambda run: run.sentence)]
+                last = sentences[-1]
+            last.append(Word(doc[first:stop], clean.text, place))
+    return list(filter(None, sentences))

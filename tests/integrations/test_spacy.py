@@ -2,6 +2,7 @@ import os
 import pickle
 import shutil
 import tarfile
+from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -107,6 +108,21 @@ def test_the_model_reads_the_words_of_our_own_splitting(text, before, archive_of
     ours, passages = label.call_args.args
     assert [p.sentence.words for p in passages] == [ours.split({"text": text})[0].sentence.words]
     assert [token.text for token in doc] == [token.text for token in nlp.make_doc(text)]
+
+
+def test_the_passages_are_those_of_the_same_text_without_spacy(nlp):
+    """A wrapped line between two sentences must not pass for the end of a paragraph."""
+    text = (
+        '"We sold the farm to a firm from the coast last spring,\n'
+        "and it has not paid us for the fields or for the barn.\n"
+        "We shall go to court before the end of the year if the\n"
+        'money does not come," the farmer said.'
+    )
+    with mock.patch.object(Pipeline, "label", autospec=True, side_effect=Pipeline.label) as label:
+        nlp(text)
+    ours, passages = label.call_args.args
+    assert passages == [replace(passage, index=0) for passage in ours.split({"text": text})]
+    assert [passage.runs_on for passage in passages] == [False, True]
 
 
 def test_a_split_word_has_one_frame_and_whole_spans():

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise, product
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, stdev
@@ -67,20 +67,16 @@ def filled(text: str, records: Runs, folder: Path) -> str:
 def _scores(runs: Runs, plot: Path) -> Iterator[Table | str]:
     f1s = {name: {s: [run[s]["f1"] for run in own] for s in _SPLITS} for name, own in runs.items()}
     baseline = next(iter(f1s))
-    rows: list[list[Any]] = []
-    for split, name in product(_SPLITS, runs):
-        means = (fmean(run[split][key] for run in runs[name]) for key in ("precision", "recall"))
-        scores, compared = f1s[name][split], ["", "", ""]
-        if name != baseline:
-            paired = _p_text(randomisation_p(runs[name], runs[baseline], split))
-            compared = [*_compared(scores, f1s[baseline][split]), paired]
-        rows.append(
-            [name, split, len(scores), *map(percent, means), _mean_and_spread(scores), *compared]
-        )
-    headers = ["system", "set", "seeds", "P", "R", "F1", "difference", "p, seeds", "p, sentences"]
-    if not any(row[-1] for row in rows):
-        headers, rows = headers[:-1], [row[:-1] for row in rows]
-    yield Table(f"Arguments, against {baseline}", headers, rows, names=2)
+    rows = []
+    for name, records in runs.items():
+        row = [name]
+        for split in _SPLITS:
+            gain = "" if name == baseline else _gain(records, runs[baseline], split)
+            row += [_mean_and_spread(f1s[name][split]), gain]
+        means = (fmean(run["test"][key] for run in records) for key in ("precision", "recall"))
+        rows.append([*row, *map(percent, means)])
+    headers = ["system", "dev F1", "difference", "test F1", "difference", "test P", "test R"]
+    yield Table("Scores", headers, rows)
     systems = [{"name": name, "runs": dict(enumerate(own["test"]))} for name, own in f1s.items()]
     kind = "span" if "oracle" in runs[baseline][0]["test"] else "dependency"
     plots.plot_seeds({"kind": kind, "metric": "arguments", "systems": systems}, plot)
@@ -92,8 +88,12 @@ def _mean_and_spread(scores: list[float]) -> str:
     return percent(fmean(scores)) + spread
 
 
-def _compared(scores: list[float], baseline: list[float]) -> list[str]:
-    return [percent(fmean(scores) - fmean(baseline), "+"), _welchs_p(scores, baseline)]
+def _gain(runs: list[Record], baseline: list[Record], split: str) -> str:
+    """The difference in mean F1, with the p of each test that the records allow."""
+    scores, others = ([run[split]["f1"] for run in side] for side in (runs, baseline))
+    paired = _p_text(randomisation_p(runs, baseline, split))
+    p = "; ".join(filter(None, [_welchs_p(scores, others), paired and f"sentences {paired}"]))
+    return percent(fmean(scores) - fmean(others), "+") + (p and f" ({p})")
 
 
 def _welchs_p(scores: list[float], baseline: list[float]) -> str:
@@ -128,7 +128,7 @@ def _distances(runs: Runs, plot: Path) -> Iterator[Table | str]:
 
 def _boundaries(runs: Runs, plot: Path) -> Iterator[Table | str]:
     yield _parts("F1 with credit for overlap", runs, partial(_f1s, "overlap"))
-    yield _parts("F1 that each oracle correction adds", runs, _gains)
+    yield _parts("F1 that each oracle correction adds", runs, _correction_gains)
     plots.plot_oracle({"systems": _means(runs, "test", "oracle")}, plot)
     yield _image("Oracle corrections on the test set", plot)
 
@@ -137,7 +137,7 @@ def _f1s(key: str, scores: Record) -> dict[str, float]:
     return {name: part["f1"] for name, part in scores[key].items()}
 
 
-def _gains(scores: Record) -> dict[str, float]:
+def _correction_gains(scores: Record) -> dict[str, float]:
     """A correction's gain is what its kind of error costs."""
     steps = _f1s("oracle", scores)
     return {step: steps[step] - steps[previous] for previous, step in pairwise(steps)}
@@ -162,22 +162,21 @@ def _groups(patterns: list[Record]) -> tuple[str, int]:
 
 
 def _parts(title: str, runs: Runs, figures: Callable[[Record], dict[str, float]]) -> Table:
-    """A column for each of the `figures` that one run's scores on one set give."""
+    """A column for each of the `figures` that a run's test scores give."""
 
-    def columns(name: str, split: str) -> dict[str, list[float]]:
-        seeds = [figures(run[split]) for run in runs[name]]
+    def columns(name: str) -> dict[str, list[float]]:
+        seeds = [figures(run["test"]) for run in runs[name]]
         return {column: [seed[column] for seed in seeds] for column in seeds[0]}
 
-    baseline = next(iter(runs))
+    against = columns(baseline := next(iter(runs)))
     rows = []
-    for split, name in product(_SPLITS, runs):
-        against = columns(baseline, split)
-        rows.append([name, split])
-        for column, scores in columns(name, split).items():
+    for name in runs:
+        rows.append([name])
+        for column, scores in columns(name).items():
             p = _welchs_p(scores, against[column]) if name != baseline else ""
             rows[-1].append(_mean_and_spread(scores) + (f" ({p})" if p else ""))
-    headers = ["system", "set", *(column.replace("_", " ") for column in against)]
-    return Table(f"{title} (p against {baseline})", headers, rows, names=2)
+    headers = ["system", *(column.replace("_", " ") for column in against)]
+    return Table(f"Test {title}", headers, rows)
 
 
 def _means(runs: Runs, split: str, key: str) -> dict[str, Any]:

@@ -34,8 +34,8 @@ FILLED_IN_FOR = {
 }
 MISSING = "UNDOCUMENTED"
 UNTYPED = "Base classes, and parts without a type"
-# The docstrings of their methods give tensor shapes, which are of use only beside the code.
-LAYER_PACKAGES = ("srl_plugins.modules", "srl_plugins.structures")
+# Those that users call or subclass most. The methods of other packages are only named.
+DETAILED_PACKAGES = re.compile(r"srl_plugins(\.(corpus|models.*|predictors|tables))?")
 
 REFERENCE_INTRODUCTION = """# Config reference
 
@@ -48,9 +48,9 @@ COMMANDS_INTRODUCTION = """## Commands
 Several commands share these options:"""
 API_INTRODUCTION = """# Python interface
 
-These names are public, and the [changelog](../CHANGELOG.md) says what to do if one changes.
-A class that a config builds links to its arguments in the config reference. `help()` gives the
-tensor shapes of a layer's methods. `python -m tests.reference` writes the page."""
+The names in each package's `__all__` are public. The [changelog](../CHANGELOG.md) notes any change.
+A class that a config builds links to its arguments in the config reference. `help()` describes the
+methods that are only named here. `python -m tests.reference` writes the page."""
 
 
 def registered():
@@ -97,7 +97,9 @@ def described_keys(cls):
 
 
 def default_text(parameter):
-    if parameter is None or parameter.default is parameter.empty:
+    if parameter.kind is parameter.VAR_KEYWORD:
+        return ""
+    if parameter.default is parameter.empty:
         return "required"
     value = parameter.default
     if isinstance(value, Lazy):
@@ -115,13 +117,15 @@ def parameters_of(cls):
     }
 
 
-def sorted_keys(cls, keys, anchors):
+def sorted_keys(cls, keys, hidden, anchors):
     """The rows of the class's own keys, the nearest bases with further keys, and AllenNLP's."""
     ours = [base for base in cls.__mro__ if base.__module__.startswith("srl_plugins")]
     rows, bases, stock = [], {}, []
     for key in dict.fromkeys([*keys, *described_keys(cls)]):
         owner = next((base for base in ours if key in described_keys(base)), None)
         declaring = [base for base in cls.__mro__ if key in parameters_of(base)]
+        if key in hidden:
+            continue
         if owner is not cls and owner in anchors:
             bases[owner] = None
         elif owner:
@@ -148,22 +152,19 @@ def keys_table(rows):
 def kind_parts(kind, entries, anchors):
     """AllenNLP's keys are listed once if every type of the kind has the same."""
     hidden = FILLED_IN | FILLED_IN_FOR.get(kind, set())
-    types = {
-        cls: sorted_keys(cls, [key for key in keys if key not in hidden], anchors)
-        for _, _, cls, keys in entries
-    }
+    types = {cls: sorted_keys(cls, keys, hidden, anchors) for _, _, cls, keys in entries}
     stock_lists = {tuple(stock) for _, _, stock in types.values()}
     shared = stock_lists.pop() if len(stock_lists) == 1 and len(types) > 1 else ()
     yield f"## {kind}"
     if shared:
-        yield f"All of these take AllenNLP's keys {code_list(shared)}."
+        yield f"These all take AllenNLP's {code_list(shared)}."
     for cls, (rows, bases, stock) in types.items():
         text = summary(cls)
         if bases:
             links = (f"[`{anchors[base]}`](#{anchors[base].lower()})" for base in bases)
             text += f" It extends {' and '.join(links)}."
         if stock and not shared and kind != UNTYPED:
-            text += f" It takes AllenNLP's keys {code_list(stock)}."
+            text += f" It takes AllenNLP's {code_list(stock)}."
         yield from (f"### `{anchors[cls]}`", text)
         if rows:
             yield keys_table(rows)
@@ -177,7 +178,7 @@ def command_parts(commands):
     yield from (COMMANDS_INTRODUCTION, table(["option", "meaning"], shared))
     for name, rows in arguments.items():
         text = summary(commands[name])
-        for title, listed in ("From AllenNLP it has", stock[name]), ("It shares", shared):
+        for title, listed in ("It takes AllenNLP's", stock[name]), ("It shares", shared):
             if names := [row[0] for row in rows if row in listed]:
                 text += f" {title} {', '.join(names)}."
         yield from (f"### `{name}`", text)
@@ -271,22 +272,22 @@ def members_of(thing):
             yield f".{key}", call, summary(function)
 
 
-def name_rows(package, name, anchors):
+def name_rows(package, name, links):
     if name == "__version__":
         return [("`__version__`", "The release.")]
     thing = getattr(package, name)
     call, text, members = call_text(name, thing), summary(thing), list(members_of(thing))
-    if anchor := anchors.get(thing):
-        link = f"(reference.md#{anchor.lower()})"
-        call = f"`{name}`"
-        text = f"See [its keys]{link}." if anchor == name else f"The type [`{anchor}`]{link}."
-    if members and package.__name__.startswith(LAYER_PACKAGES):
+    if thing in links:
+        call, text = f"`{name}`", f"See {links[thing]}."
+    if members and not DETAILED_PACKAGES.fullmatch(package.__name__):
         return [(call, f"{text} It has {code_list(key for key, _, _ in members)}.")]
     return [(call, text), *((f"&emsp;{call}", text) for _, call, text in members)]
 
 
 def api_page():
-    anchors = {cls: name for _, name, cls, _ in config_entries()}
+    links = {
+        cls: f"[`{name}`](reference.md#{name.lower()})" for _, name, cls, _ in config_entries()
+    }
     parts = [API_INTRODUCTION]
     for package in (found for found in packages() if getattr(found, "__all__", None)):
         names, text = package.__all__, summary(package)
@@ -294,7 +295,7 @@ def api_page():
         if repeated and package is not srl_plugins:
             names = [name for name in names if name not in repeated]
             text += f" It also exports {code_list(repeated)}, as above."
-        rows = (row for name in names for row in name_rows(package, name, anchors))
+        rows = (row for name in names for row in name_rows(package, name, links))
         parts += [f"## `{package.__name__}`", text, table(["name", "what it is"], rows)]
     return "\n\n".join(parts) + "\n"
 

@@ -80,7 +80,7 @@ def test_the_readme_counts_the_pages_verdicts():
     page = PAGE.read_text(encoding="utf-8")
     counts = [page.count(f"**{own}.**") for own in (HOLDS, FAILS, UNCLEAR, UNTESTED)]
     assert sum(counts) == page.count("\n### ")
-    summary = "{} claims is: {} holding, {} failing, {} too small to tell and {} untested"
+    summary = "Of {} claims, {} hold, {} fail, {} are too small to tell and {} are untested"
     assert summary.format(sum(counts), *counts) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
@@ -88,20 +88,22 @@ def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
     records = {"plain": runs(0.70, 0.71, 0.72), "better": runs(0.73, 0.74, 0.75)}
     text = filled(BLOCK, records, tmp_path)
     # t = 3 / sqrt(2 / 3), with four degrees of freedom.
-    assert cells(text, "better")[1:] == [
-        "dev",
-        "3",
-        "79.00",
-        "69.00",
-        "74.00 ± 1.00",
-        "+3.00",
-        "0.021",
-    ]
+    dev, test = ["74.00 ± 1.00", "+3.00 (0.021)"], ["64.00 ± 1.00", "+3.00 (0.021)"]
+    assert cells(text, "better")[1:] == [*dev, *test, "69.00", "59.00"]
     claim = "<!-- claim better beats plain -->**{}.** Why."
     assert filled(claim.format(UNTESTED), records, tmp_path) == claim.format(HOLDS)
     assert text.endswith("Not run: `absent`.\n\n<!-- end -->\nAfter.")
     assert "Old." not in text
     assert (tmp_path / "claims-scores-plain-absent.svg").exists()
+
+
+def test_a_table_has_the_p_of_sentences_if_the_records_count_them(tmp_path):
+    records = {
+        "plain": runs(0.70, 0.71, 0.72, sentences=[[0, 1, 1]] * 3),
+        "better": runs(0.73, 0.74, 0.75, sentences=[[1, 1, 1]] * 3),
+    }
+    # Two of the eight ways to swap three sentences are as extreme.
+    assert cells(filled(BLOCK, records, tmp_path), "better")[2] == "+3.00 (0.021; sentences 0.250)"
 
 
 def test_each_distance_has_its_own_spread_and_p(tmp_path):
@@ -117,8 +119,8 @@ def test_each_distance_has_its_own_spread_and_p(tmp_path):
         "better": runs([0.73, 0.74, 0.75], [0.50, 0.52, 0.54]),
     }
     text = filled("<!-- distances: plain better -->\n<!-- end -->", records, tmp_path)
-    assert cells(text, "plain")[2:] == ["71.00 ± 1.00", "22.00 ± 2.00"]
-    assert cells(text, "better")[2:] == ["74.00 ± 1.00 (0.021)", r"52.00 ± 2.00 (\< 0.001)"]
+    assert cells(text, "plain")[1:] == ["71.00 ± 1.00", "22.00 ± 2.00"]
+    assert cells(text, "better")[1:] == ["74.00 ± 1.00 (0.021)", r"52.00 ± 2.00 (\< 0.001)"]
 
 
 def test_patterns_are_grouped_by_their_main_component(tmp_path):
@@ -143,4 +145,4 @@ def test_a_correction_is_credited_with_its_own_gain(tmp_path):
 
     records = {"plain": run(0.6, 0.7, 0.75), "better": run(0.7, 0.72, 0.8)}
     text = filled("<!-- boundaries: plain better -->\n<!-- end -->", records, tmp_path)
-    assert cells(text.split("correction adds")[1], "better") == ["better", "dev", "2.00", "8.00"]
+    assert cells(text.split("correction adds")[1], "better") == ["better", "2.00", "8.00"]

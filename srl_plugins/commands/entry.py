@@ -29,14 +29,20 @@ class _Plain(logging.Formatter):
 
 def prepare_process() -> None:
     """Runs before torch is imported, also in a program that only uses AllenNLP as a library."""
-    as_module = sys.argv[:1] == ["-m"] and "allennlp" in sys.orig_argv
-    if as_module or Path(*sys.argv[:1]).stem == "allennlp":
+    if _is_command():
         _tune_process()
+
+
+def _is_command() -> bool:
+    """Under `python -m allennlp`, the program's name is `-m` at first, and then `__main__.py`."""
+    program = Path(*sys.argv[:1])
+    as_module = program.name in ("-m", "__main__.py") and "allennlp" in sys.orig_argv
+    return as_module or program.stem == "allennlp"
 
 
 def _tune_process() -> None:
     """A variable that the user has set wins."""
-    # Commands make millions of objects, so they collect seldom. Freezing skips the last collection.
+    # Imports make much and free little, so they collect seldom. Freezing skips the last collection.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     if not os.environ.keys() & {"OMP_WAIT_POLICY", *_SHORT_WAITS}:
@@ -83,6 +89,11 @@ def _run_command() -> None:
     from allennlp.common.util import import_module_and_submodules
 
     import_module_and_submodules("srl_plugins")
+    if _is_command():
+        # Only the collector frees a sentence's frames, which refer back to it. A long stream stays
+        # small if every third collection is a full one, and those are quick without the imports.
+        gc.freeze()
+        gc.set_threshold(25_000, 0, 0)
     run(prog="allennlp")
 
 

@@ -75,7 +75,7 @@ class SrlPipe:
             pipeline = self._pipeline()
             split = [sentences_of(doc, pipeline) for doc in batch]
             texts = [
-                (text, [passage_of(text, words, pipeline) for words in sentences])
+                ({"text": text}, [passage_of(text, words, pipeline) for words in sentences])
                 for text, sentences in zip((doc.text for doc in batch), split, strict=True)
             ]
             for doc, sentences, result in zip(batch, split, pipeline.run_split(texts), strict=True):

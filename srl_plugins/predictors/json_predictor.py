@@ -1,7 +1,6 @@
 """AllenNLP's JSON interface to the pipeline."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import Any, Optional
 
@@ -19,14 +18,6 @@ from srl_plugins.predictors.inputs import InputError, Passage, is_document, load
 from srl_plugins.predictors.pipeline import Pipeline, failure
 from srl_plugins.results import LabelledSentence, Result
 from srl_plugins.tables import RowMaker
-
-
-class _SentenceRecord(dict[str, Any]):
-    """A sentence's JSON. Its `speech` is no part of that, but its neighbours' speakers need it."""
-
-    def __init__(self, sentence: LabelledSentence) -> None:
-        super().__init__(sentence.to_json())
-        self.speech = vars(sentence)["_speech"]
 
 
 @Predictor.register("srl_frames")
@@ -90,17 +81,13 @@ class FramesPredictor(Predictor):
         """The first of `predict_json`'s three steps: checks an input, and splits its text."""
         return self.pipeline.split(self._tokenized(inputs))
 
-    def label_passages(self, passages: Sequence[Passage]) -> list[JsonDict]:
-        """The second step: a record for each sentence. They may come from any number of inputs."""
-        return list(map(_SentenceRecord, self.pipeline.label(passages)))
+    def label_passages(self, passages: Sequence[Passage]) -> list[LabelledSentence]:
+        """The second step: labels the sentences. They may come from any number of inputs."""
+        return self.pipeline.label(passages)
 
-    def joined(self, inputs: Any, sentences: list[JsonDict]) -> JsonDict:
-        """The third step: an input's record, from the records of its sentences."""
-        typed = [
-            replace(LabelledSentence.from_json(record), _speech=getattr(record, "speech", None))
-            for record in sentences
-        ]
-        return _unless_failed(json_record(inputs, self.pipeline.regroup(inputs, typed)))
+    def joined(self, inputs: Any, sentences: Sequence[LabelledSentence]) -> JsonDict:
+        """The third step: an input's record, from its labelled sentences."""
+        return _unless_failed(json_record(inputs, self.pipeline.regroup(inputs, sentences)))
 
     def blank_record(self, item: JsonDict | Instance) -> JsonDict:
         """All of an input's record that needs no model, with the given `predicates` if any."""

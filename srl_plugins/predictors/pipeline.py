@@ -73,7 +73,9 @@ class Pipeline:
             self.batch_size = _GPU_BATCH_SIZE
         self.conventions = model.conventions
         self.segmenter = Segmenter(model.language, model.conventions.split_hyphens)
-        self.glossary = Glossary(model.roleset_chooser.lexicon, model.language, model.thematic_roles)
+        self.glossary = Glossary(
+            model.roleset_chooser.lexicon, model.language, model.thematic_roles
+        )
         short = role_spelling == "corpus" and model.conventions.short_roles
         space = "" if model.language in UNSPACED_LANGUAGES else " "
         self.builder = ResultBuilder(self.glossary, short_role if short else long_role, space)
@@ -81,32 +83,22 @@ class Pipeline:
 
     def run(self, inputs: Iterable[Any], warn: bool = True) -> list[Result]:
         """A result for each input. A bad input's result has an `error`, logged if `warn`."""
-        inputs = list(inputs)
-        passages: list[list[Passage]] = []
-        failures = {}
-        for index, item in enumerate(inputs):
-            try:
-                passages.append(self.split(item))
-            except InputError as error:
-                passages.append([])
-                failures[index] = failure(item, str(error))
-        sentences = iter(self.label(list(chain.from_iterable(passages))))
-        results = [
-            failures.get(index) or self.regroup(item, list(islice(sentences, len(passages[index]))))
-            for index, item in enumerate(inputs)
-        ]
-        if warn:
-            for item, result in zip(inputs, results, strict=True):
-                _log_errors(item, result)
-        return results
+        return self.run_split([(item, self._split_or_error(item)) for item in inputs], warn)
 
-    def run_split(self, texts: Sequence[tuple[str, Sequence[Passage]]]) -> list[Result]:
-        """A `LabelledText` for each text, which the caller has split into these passages."""
-        sentences = iter(self.label([passage for _, passages in texts for passage in passages]))
+    def run_split(
+        self, inputs: Sequence[tuple[Any, Sequence[Passage] | InputError]], warn: bool = True
+    ) -> list[Result]:
+        """The same for inputs that come with their passages, or with the error of their split."""
+        passages = (split for _, split in inputs if not isinstance(split, InputError))
+        sentences = iter(self.label(list(chain.from_iterable(passages))))
         results = []
-        for text, passages in texts:
-            results.append(self.regroup({"text": text}, list(islice(sentences, len(passages)))))
-            _log_errors(text, results[-1])
+        for item, split in inputs:
+            if isinstance(split, InputError):
+                results.append(failure(item, str(split)))
+            else:
+                results.append(self.regroup(item, list(islice(sentences, len(split)))))
+            if warn:
+                _log_errors(item, results[-1])
         return results
 
     def run_one(self, item: Any) -> Result:
@@ -170,6 +162,12 @@ class Pipeline:
             raise ConfigurationError("This model cannot tell auxiliaries from other verbs.")
         if maker.factual_only and self.model.factuality is None:
             raise ConfigurationError(NO_FACTUALITY)
+
+    def _split_or_error(self, item: Any) -> list[Passage] | InputError:
+        try:
+            return self.split(item)
+        except InputError as error:
+            return error
 
     def _labelled(self, passage: Passage, prediction: Sentence | None) -> LabelledSentence:
         if prediction is None:

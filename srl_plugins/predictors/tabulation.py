@@ -29,12 +29,11 @@ def tabulate(
     pipeline: Pipeline, documents: Iterable[Document], maker: RowMaker
 ) -> Iterator[list[Tabulated]]:
     """Batches of documents, each with its rows and whether it failed. A failure is logged."""
-    items: Iterator[dict[str, Any]] = ({"text": d.text, "document": d} for d in documents)
-    for batch in input_batches(items, pipeline.batch_size):
-        texts = [{"text": item["text"]} for item in batch if not _is_long(item["document"])]
+    for batch in input_batches(documents, pipeline.batch_size, lambda document: len(document.text)):
+        texts = ({"text": document.text} for document in batch if not _is_long(document))
         results = iter(pipeline.run(texts, warn=False))
         done = []
-        for document in (item["document"] for item in batch):
+        for document in batch:
             parts = (
                 _in_parts(pipeline, document.text) if _is_long(document) else [(0, next(results))]
             )

@@ -41,7 +41,7 @@ class OutputColumns:
     def joined(self, rows: Iterable[Row], kept: dict[str, Any]) -> Iterable[Row]:
         names = self._kept_names()
         cells = {names[name]: cell for name, cell in kept.items()}
-        return (row | cells for row in rows)
+        return (row | cells for row in rows) if cells else rows
 
     def types(self) -> dict[str, type]:
         """For the ids and each kept column, the type that holds all its cells unchanged."""

@@ -1,6 +1,6 @@
 """Typed results as the rows of a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -58,10 +58,19 @@ _ATTRIBUTES = {
     "predicate": "verb",
     "text": "clean_text",
 }
-_CELLS = {column: attrgetter(_ATTRIBUTES.get(column, column)) for column in COLUMNS}
-_FRAME_COLUMNS = [column for column in PREDICATE_COLUMNS if column != "id"]
 # In a wide table, it parts the arguments that share a role.
 SEVERAL_ARGUMENTS = " | "
+
+
+def _cell_reader(*columns: str) -> Callable[[Any], Iterable[tuple[str, Any]]]:
+    """A function from a frame or an argument to its cells in these columns."""
+    read = attrgetter(*(_ATTRIBUTES.get(column, column) for column in columns))
+    return lambda source: zip(columns, read(source), strict=True)
+
+
+_frame_cells = _cell_reader(*list(PREDICATE_COLUMNS)[1:])
+_fact_cells = _cell_reader(*FACT_COLUMNS)
+_argument_cells = _cell_reader(*ARGUMENT_COLUMNS, "short_text")
 
 
 @dataclass(frozen=True)
@@ -98,18 +107,17 @@ class RowMaker:
             raise ValueError(NO_FACTUALITY)
         for kept in filter(self.keeps, result.frames):
             frame = kept.with_noun_roles() if self.verbs_only else kept
-            row = {"id": id} | {column: _CELLS[column](frame) for column in _FRAME_COLUMNS}
-            facts = {column: _CELLS[column](frame) for column in FACT_COLUMNS}
             arguments = [a for a in frame.whole_arguments if a.score >= self.min_score]
+            row = {} if self.wide else dict.fromkeys(COLUMNS)
+            row["id"] = id
+            row.update(_frame_cells(frame), score=frame.score)
             if self.wide:
-                yield row | {"score": frame.score} | _by_role(arguments) | facts
-            elif not arguments:
-                cells = dict.fromkeys(ARGUMENT_COLUMNS) | {"score": frame.score}
-                yield row | cells | facts | {"short_text": None}
+                row.update(_by_role(arguments))
+            row.update(_fact_cells(frame))
+            if self.wide or not arguments:
+                yield row
             else:
-                for argument in arguments:
-                    cells = {column: _CELLS[column](argument) for column in ARGUMENT_COLUMNS}
-                    yield row | cells | facts | {"short_text": argument.short_text}
+                yield from (row | dict(_argument_cells(argument)) for argument in arguments)
 
     def keeps(self, frame: "LabelledFrame") -> bool:
         """Whether the frame passes the filters."""

@@ -68,7 +68,7 @@ class SpanProjection(nn.Module):
         of_width, *of_states = self.linear.weight.split(self._dims, dim=1)
         firsts, lasts, *attended = (states @ weight.T for weight in of_states)
         total = nn.functional.linear(widths, of_width, self.linear.bias)
-        total = total + at_positions(firsts, spans.first) + at_positions(lasts, spans.last)
+        total = (total + at_positions(firsts, spans.first)).add_(at_positions(lasts, spans.last))
         return total if attention is None else total + attention @ attended[0]
 
     def by_width(self, states: Tensor, widths: Tensor) -> Iterator[Tensor]:

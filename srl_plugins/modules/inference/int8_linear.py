@@ -66,7 +66,7 @@ class OneDnnLinear(Int8Linear):
         rows, dim = inputs.shape
         values = torch.empty(rows + -rows % _ROW_MULTIPLE, dim, dtype=torch.uint8)
         # Through 16 bits the cast is four times as fast.
-        values[:rows] = (inputs / scales).add_(_ZERO_AND_A_HALF).short()
+        values[:rows] = torch.addcdiv(_ZERO_AND_A_HALF, inputs, scales).short()
         return torch.ops.onednn.qlinear_pointwise(
             values, 1.0, _UNSIGNED_ZERO, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
         )[:rows]
@@ -81,12 +81,13 @@ class FbgemmLinear(OneDnnLinear):
         with warnings.catch_warnings(action="ignore"):  # torch has deprecated quantized tensors
             scaled = torch._make_per_channel_quantized_tensor(values, scales.flatten(), zeros, 0)
             self._weight = torch.ops.quantized.linear_prepack(scaled, None)
-        self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        # The public call would first search its arguments for fake objects, which tracing uses.
+        self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32._op
 
     def _products(self, inputs: Tensor, scales: Tensor) -> Tensor:
         if len(inputs) >= _MANY_ROWS:
             return super()._products(inputs, scales)
-        values = (inputs / scales).add_(_ZERO_AND_A_HALF).floor_().sub_(_ZERO)
+        values = torch.addcdiv(_ZERO_AND_A_HALF, inputs, scales).floor_().sub_(_ZERO)
         return self._multiply(values, 1.0, _UNSIGNED_ZERO, self._weight)
 
 

@@ -9,7 +9,12 @@ from typing import Any, NamedTuple
 
 import pysubs2
 
-from srl_plugins.documents.extraction import DocumentError, ExtractedText, TextBuilder
+from srl_plugins.documents.extraction import (
+    TERMINAL_CODE,
+    DocumentError,
+    ExtractedText,
+    TextBuilder,
+)
 
 # pysubs2 reads WebVTT as SubRip. It would take these for speech: comments, style sheets, a cue's
 # name, and the times of single words.
@@ -39,7 +44,7 @@ class _Cue(NamedTuple):
 
 
 def read(content: str) -> ExtractedText:
-    events, warnings = _events(content)
+    events, warnings = _events(TERMINAL_CODE.sub("", content))
     cues = _without_repeats(list(_cues(events)))
     find_name = _name_finder(cues)
     lines = [(cue.milliseconds, line) for cue in cues for line in cue.lines]

@@ -23,6 +23,8 @@ _BASE_OF_POWER = re.compile(r"(?<![\w.'’])(\d{1,2}|[b-zB-HJ-Z]|[ckm]m|ft)$")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 # The splitter joins paragraphs that a sentence plainly runs over, but never at U+2029.
 _BLOCK_END = "\u2029\n\n"
+# Colours, cursor movements and links, which a program that printed to a terminal leaves behind.
+TERMINAL_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|\(B)")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -55,6 +57,7 @@ class TextBuilder:
 
     def add(self, text: str, place: int | str | None = None) -> None:
         """White space at either end of `text` separates it from its neighbour."""
+        text = TERMINAL_CODE.sub("", text)
         if text[:1].isspace():
             self._gap = self._gap or " "
         if not (words := " ".join(text.split())):

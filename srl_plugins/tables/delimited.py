@@ -30,12 +30,17 @@ _DELIMITERS = ",;\t|"
 # In a table of one column, nothing separates cells, so a text may hold any of those unquoted.
 _NO_DELIMITER = "\x1f"
 _SAMPLED_ROWS = 20
+_SAMPLED_LINES = 200
 _STRAY_QUOTES = (
     "%s: the quotation marks from line %d to line %d enclose whole rows, and are read as text."
 )
 _DOUBTFUL_QUOTES = (
     "%s: the quotation marks from line %d to line %d are read as one cell. If they are stray "
     "ones and enclose whole rows, double them and put quotation marks around each cell."
+)
+_AMBIGUOUS_QUOTES = (
+    "The quotation marks from line {} to line {} may enclose one text, or be stray ones in several "
+    "rows. If it is one text, put quotation marks around the header too. If not, remove them."
 )
 _SHORT_ROW = (
     "%s: row %d has only %d of the %d cells. Missing cells are taken to be the last ones. If a "
@@ -45,6 +50,9 @@ _SHORT_ROW = (
 _DECLARATION = re.compile(r'\ufeff?"?sep=(.)"?\1*\s*')
 _RAISED_LIMIT = RLock()  # or one thread would restore the limit that another had raised
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)" *')
+# In a table of one column. The end of a sample may cut a cell short.
+_QUOTED_ROW = re.compile(r'(?<![^\r\n])"(?:[^"]|"")*+(?:"(?![^\r\n])|\Z)')
+_NEEDS_QUOTES = re.compile(r'[^,;\t|\r\n]*[,;\t|].*"')
 
 # A line with its line end, or else why the file cannot be read any further.
 Line = str | Unreadable
@@ -95,6 +103,8 @@ def _records(
     `number` is that of the first line.
     """
     waiting, taken, has_doubted = peekable(lines), list[str](), False
+    start = waiting[:_SAMPLED_LINES] if width == 1 else []
+    sample = "".join(line for line in start if isinstance(line, str))
 
     def take() -> Iterator[str]:
         while isinstance(waiting.peek(None), str):
@@ -122,13 +132,20 @@ def _records(
             yield next(unquoted)
         else:
             first, number = number, number + len(taken)
-            if _are_rows(rows := list(unquoted), width, dialect["delimiter"]):
+            rows = list(unquoted)
+            if width == 1:
+                are_rows = _are_rows_of_one_column(taken, sample)
+            else:
+                are_rows = _are_rows(rows, width, dialect["delimiter"])
+            if are_rows is None:
+                yield Unreadable(_AMBIGUOUS_QUOTES.format(first, number - 1))
+            elif are_rows:
                 logger.warning(_STRAY_QUOTES, name, first, number - 1)
                 yield from rows
-                continue
-            if not has_doubted and (has_doubted := _may_be_rows(rows, width)):
-                logger.warning(_DOUBTFUL_QUOTES, name, first, number - 1)
-            yield record
+            else:
+                if not has_doubted and (has_doubted := _may_be_rows(rows, width)):
+                    logger.warning(_DOUBTFUL_QUOTES, name, first, number - 1)
+                yield record
 
 
 def _cells_of_line(line: str, **dialect: Any) -> list[str]:
@@ -155,16 +172,32 @@ def _parse(lines: Iterable[str], **dialect: Any) -> list[str] | None:
 def _are_rows(lines: list[list[str]], width: int, delimiter: str) -> bool:
     """Whether a quoted cell's lines are really rows. Prose has commas, so those need like ids."""
     rows = [row for row in lines if filled(row)]
-    if (
-        width < 2
-        or len(rows) < 2
-        or any(len(row) != width or not row[0] for row in (rows[0], rows[-1]))
-    ):
+    if len(rows) < 2 or any(len(row) != width or not row[0] for row in (rows[0], rows[-1])):
         return False
     if any(len(row) < 2 for row in rows):
         return False
     shapes = {re.sub(r"\d+", "0", row[0]) for row in rows}
     return delimiter == "\t" or (len(shapes) == 1 and "0" in shapes.pop())
+
+
+def _are_rows_of_one_column(lines: list[str], sample: str) -> bool | None:
+    """Only the way in which the file is written can tell. None if that leaves it open.
+
+    A program doubles the marks in a cell and quotes the cells with a separator, and Excel ends a
+    row otherwise than a cell's line. A file that quotes nothing has marks within its lines.
+    """
+    cell = "".join(lines)
+    if '""' in cell or (cell.endswith("\r\n") and not lines[0].endswith("\r\n")):
+        return False
+    others = sample.replace(cell, "", 1)
+    if _QUOTED_ROW.match(others) and not sample.startswith(cell):  # the header is quoted
+        return False
+    cells, rest = _QUOTED_ROW.findall(others), _QUOTED_ROW.sub("", others).splitlines()
+    if cells and not any(rest[1:]):  # every row is quoted
+        return False
+    quoted = sum(bool(_NEEDS_QUOTES.fullmatch(cell) or '""' in cell) for cell in cells)
+    unquoted = sum('"' in line for line in rest)
+    return None if quoted == unquoted else unquoted > quoted
 
 
 def _may_be_rows(lines: list[list[str]], width: int) -> bool:

@@ -34,7 +34,10 @@ Cells = dict[str, Any] | Unreadable
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` takes the columns that will be used. `sheet` is named if its workbook has several."""
+    """`rows` takes the columns that will be used. `sheet` is named if its workbook has several.
+
+    `preview` has the text of the first few rows below the header.
+    """
 
     header: list[str]
     rows: Callable[[Collection[str]], Iterator[Cells]]
@@ -42,6 +45,7 @@ class Table:
     error: str | None = None
     has_titles: bool = False
     first_row: int = 1  # its number in a spreadsheet, which counts the header
+    preview: Sequence[str] = ()
 
     @classmethod
     def failed(cls, error: str, sheet: str | None = None) -> "Table":
@@ -84,15 +88,22 @@ def with_header(
         return dict(zip(header, record, strict=False))
 
     has_titles = any(isinstance(row, Unreadable) or filled(row) for row in start[:index])
+    below = (row for row in start[index + 1 :] if not isinstance(row, Unreadable) and filled(row))
     return Table(
-        header * any(header), lambda columns: map(cells, rest), sheet, None, has_titles, index + 2
+        header * any(header),
+        lambda columns: map(cells, rest),
+        sheet,
+        has_titles=has_titles,
+        first_row=index + 2,
+        preview=[" ".join(map(_name, row)).strip() for row in below],
     )
 
 
 def header_index(start: Sequence[Record], names: Collection[str]) -> int:
     """The first row with one of `names`, in lower case; or else the first that is no title.
 
-    A name below a row that is as wide as its own is taken for a cell of data.
+    A name below a row that is as wide as its own is taken for a cell of data. In a single
+    column, where width tells nothing, it is the header if it comes second or is the only name.
     """
     rows = [row if isinstance(row, Sequence) else [row] for row in start]
     first = next((index for index, row in enumerate(rows) if filled(row)), 0)
@@ -104,6 +115,8 @@ def header_index(start: Sequence[Record], names: Collection[str]) -> int:
     if named is None or (named != first and _name(rows[named][0]).isdigit()):
         return _below_titles(rows, first)
     if named == first or max(map(filled, rows[:named])) < filled(rows[named]):
+        return named
+    if max(map(filled, rows[: named + 1])) == 1 and (named == first + 1 or len(names) == 1):
         return named
     return named if not filled(rows[named - 1]) else first
 

@@ -220,6 +220,11 @@ def _document(id: Any, text: Any, kept: dict[str, Any], **details: Any) -> Docum
 
 def _text_column(table: Table) -> str:
     named, usual = list(filter(None, table.header)), table.usual_columns(_TEXT_COLUMNS)
+    if len(named) == 1 and (other := _other_header(table, named[0])):
+        raise CorpusError(
+            f"Its header may be {named[0]!r}, or that may be a title above the header {other!r}. "
+            "Say with --text-column which is the header."
+        )
     if len(usual) == 1:
         return usual[0]
     if len(named) == 1 and re.search(r"\w[,;\t|]\"?\w", named[0]):
@@ -227,8 +232,22 @@ def _text_column(table: Table) -> str:
             f"Its whole header is one cell, {named[0]!r}. Give --delimiter, or if a spreadsheet "
             "put each row into one cell, use the file as it was before."
         )
-    is_name = len(named) == 1 and len(named[0].split()) < 3 and named[0][-1] not in ".!?"
-    if is_name and not table.sheet:  # among several, such a sheet is likely to hold notes
+    # Among several sheets, one with a single column is likely to hold notes.
+    if len(named) == 1 and _may_be_name(named[0]) and not table.sheet:
         return named[0]
     hint = " If its first line is no header, give --format text --lines." * (len(named) == 1)
     raise CorpusError(f"Say with --text-column which column is the text. {table.listed}{hint}")
+
+
+def _other_header(table: Table, header: str) -> str | None:
+    """A cell of a table's only column that looks as much like its header as `header` does."""
+    if header.lower() in _TEXT_COLUMNS:
+        others = [cell for cell in table.preview[:1] if cell.lower() in _TEXT_COLUMNS]
+    else:
+        others = [cell for cell in table.preview if cell.lower() in _TEXT_COLUMNS]
+        others += filter(_may_be_name, table.preview[:1])
+    return next((cell for cell in others if cell != header), None)
+
+
+def _may_be_name(cell: str) -> bool:
+    return len(cell.split()) < 3 and not re.search(r"[.!?。！？]\W*$|[,，;\t|]", cell)

@@ -164,6 +164,7 @@ def test_rolling_captions_that_hold_a_line_between_two_cues():
         (["Remember: we left.", "Warning: it is hot."], "Remember: we left.|Warning: it is hot."),
         (["ann l: We never", "ann l: left.", "Émile (he/him): Why?"], "We never left.|Why?"),
         (["He left the agency (NASA). (SIGHS)"], "He left the agency (NASA)."),
+        (["\x1b[1;31mANN:\x1b[0m Owls \x1b[32mhunt [music] mice.\x1b[m"], "Owls hunt mice."),
         (["Go from A --> B."], "Go from A --> B."),
     ],
 )

@@ -132,6 +132,46 @@ def test_no_other_column_is_taken_for_the_text(content, cause):
         read(write("a.csv", content))
 
 
+@pytest.mark.parametrize(
+    ("content", "due"),
+    [
+        ('text\n"We won\nIt ended"\nSay "no".\n', ['"We won', 'It ended"', 'Say "no".']),
+        ('text\n"We won.\nGo.\n', ['"We won.', "Go."]),
+        ('text\n"We won.\nGo."\n"Run, Bo."\n', ["We won.\nGo.", "Run, Bo."]),
+        ('"text"\n"We won.\nGo."\nSay "no".\n', ["We won.\nGo.", 'Say "no".']),
+        ('text\r\n"We won.\nGo."\r\n', ["We won.\nGo."]),
+        ('text\n"Say ""no"".\nGo."\n', ['Say "no".\nGo.']),
+        ('text\n"We won.\nGo."\n"Run.\nHide."\n', ["We won.\nGo.", "Run.\nHide."]),
+        ("My export\ntext\nGo.\n", ["Go."]),
+        ("Survey of May, final\ntext\nGo, Bo.\n", ["Go, Bo."]),
+        ("Export,\ntext,\nGo.,\n", ["Go."]),
+    ],
+)
+def test_one_column(content, due):
+    assert [document.text for document in read(write("a.csv", content))] == due
+
+
+def test_quotation_marks_that_may_join_the_rows_of_one_column_are_reported():
+    content = f'text\n"We won\n{BIRDS}\nIt was over"\n{OWLS}\n"Go, Bo\nRun"\n'
+    first, good, second = read(write("a.tsv", content))
+    assert "from line 2 to line 4 may enclose one text" in first.error
+    assert good.text == OWLS and "from line 6 to line 7" in second.error
+
+
+@pytest.mark.parametrize(
+    "top", ["Export\nreview", "Export\n\nreview", "Survey\nMade in May.\ntext", "Content\ntext"]
+)
+def test_a_title_that_may_be_the_header_of_one_column_is_refused(top):
+    name, header = write("a.csv", f"{top}\n{OWLS}\n"), top.split()[-1]
+    with pytest.raises(CorpusError, match=f"title above the header '{header}'"):
+        read(name)
+    assert texts(read(name, text_column=header)) == [("1", OWLS)]
+
+
+def test_a_title_above_one_column_of_a_sheet():
+    assert texts(read(workbook(a=[["Export"], ["text"], [OWLS]]))) == [("1", OWLS)]
+
+
 def test_a_byte_order_mark_shows_a_wrong_encoding():
     with pytest.raises(CorpusError, match="--encoding"):
         read(write("a.csv", "\ufeffid,text\n1,Owls don’t.\n"), encoding="cp1252")

@@ -241,11 +241,12 @@ def _text_column(table: Table) -> str:
 
 def _other_header(table: Table, header: str) -> str | None:
     """A cell of a table's only column that looks as much like its header as `header` does."""
+    cells = table.preview[:-1]  # a header has a row below it
     if header.lower() in _TEXT_COLUMNS:
-        others = [cell for cell in table.preview[:1] if cell.lower() in _TEXT_COLUMNS]
+        others = [cell for cell in cells[:1] if cell.lower() in _TEXT_COLUMNS]
     else:
-        others = [cell for cell in table.preview if cell.lower() in _TEXT_COLUMNS]
-        others += filter(_may_be_name, table.preview[:1])
+        others = [cell for cell in cells if cell.lower() in _TEXT_COLUMNS]
+        others += filter(_may_be_name, cells[:1])
     return next((cell for cell in others if cell != header), None)
 
 

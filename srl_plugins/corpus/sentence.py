@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from more_itertools import consecutive_groups
 
@@ -28,6 +28,18 @@ class Argument:
     score: float = field(default=1.0, compare=False)
     head: int | None = field(default=None, compare=False)
     meaning: str | None = field(default=None, compare=False)
+
+
+class _Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def spans_overlap(first: _Span, second: _Span) -> bool:
+    """Whether two spans, such as arguments, share a word."""
+    return first.start < second.end and second.start < first.end
 
 
 @dataclass(frozen=True, slots=True)

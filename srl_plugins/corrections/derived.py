@@ -14,11 +14,13 @@ from srl_plugins.results import LabelledArgument, LabelledSentence
 from srl_plugins.tables import RowMaker
 from srl_plugins.tables.rows import COLUMNS
 
-_READ = {"id", "sentence_index", "sentence", "predicate_index", "predicate", "roleset"}
-_READ |= {"role", "text", "char_start", "char_end", "factual"}
+_EDITABLE = {"id", "sentence_index", "sentence", "predicate_index", "predicate", "roleset"}
+_EDITABLE |= {"role", "text", "char_start", "char_end", "factual"}
 # Scores differ from run to run.
-DERIVED = [name for name, kind in COLUMNS.items() if name not in _READ and kind is not float]
-_OF_ARGUMENT = {field.name for field in fields(LabelledArgument)}
+DERIVED_COLUMNS = [
+    name for name, kind in COLUMNS.items() if name not in _EDITABLE and kind is not float
+]
+_ARGUMENT_COLUMNS = {field.name for field in fields(LabelledArgument)}
 _REMEDIES = {
     "negated": "Add or delete the row of its ARGM-NEG.",
     "modal": "Correct the row of its ARGM-MOD.",
@@ -28,13 +30,14 @@ _REMEDIES = {
 }
 
 
-def in_context(document: Sequence[LabelledSentence]) -> list[tuple[LabelledSentence, ...]]:
+def with_document_speakers(
+    document: Sequence[LabelledSentence],
+) -> list[tuple[LabelledSentence, ...]]:
     """Each sentence of a document, with the speakers that it gets from the others.
 
     Those depend on the paragraphs, which are unknown, so it comes without breaks and with them.
     """
-    extents = [(place, place) for place in range(len(document))]
-    versions = (with_speakers(document, gap * len(document), extents) for gap in " \n")
+    versions = (with_speakers(document, [breaks] * len(document)) for breaks in (0, 1))
     return list(zip(*versions, strict=True))
 
 
@@ -54,17 +57,17 @@ def unused_edits(
         for row in edited_rows if original else ():  # a new predicate's cells are often copied
             same = [other for other in known if _is_same_argument(row, other)]
             is_unedited = any(_is_same_argument(row, other) for other in original)
-            for column in DERIVED:
-                if column in _OF_ARGUMENT and not is_unedited:
+            for column in DERIVED_COLUMNS:
+                if column in _ARGUMENT_COLUMNS and not is_unedited:
                     continue
                 values = [
-                    other.get(column) for other in (same if column in _OF_ARGUMENT else known)
+                    other.get(column) for other in (same if column in _ARGUMENT_COLUMNS else known)
                 ]
-                if row[column] and not any(agrees(row[column], value) for value in values):
-                    yield Note(row.place, not_learnt(column, row[column], values[0]))
+                if row[column] and not any(cell_agrees(row[column], value) for value in values):
+                    yield Note(row.place, not_learnt_message(column, row[column], values[0]))
 
 
-def not_learnt(column: str, given: object, predicted: object) -> str:
+def not_learnt_message(column: str, given: object, predicted: object) -> str:
     remedy = _REMEDIES.get(column, "Only roles, their words, rolesets and factual are learnt.")
     return (
         f"Its {column} is {given!r}, where the model has {as_text(predicted) or 'none'}, but that "
@@ -77,7 +80,7 @@ def _is_same_argument(row: Row, other: Mapping[str, Any]) -> bool:
     return long_role(row["role"]) == other["role"] and typing_key(row["text"]) == text
 
 
-def agrees(cell: str, value: Any) -> bool:
+def cell_agrees(cell: str, value: Any) -> bool:
     if isinstance(value, bool):
         return as_truth(cell) == value
     text = as_text(value)

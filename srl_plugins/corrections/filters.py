@@ -15,10 +15,10 @@ _FILTERS = {
     "--factual-only": {"factual_only": True},
 }
 # A kind of row was filtered out if at least so many are missing, and hardly any is there.
-_LEAST_MISSING, _MOST_PRESENT = 3, 0.05
+_MIN_MISSING_ROWS, _MAX_SHARE_PRESENT = 3, 0.05
 # Deleting the least sure rows is a likely edit, so it takes more of them to raise a doubt.
-_LEAST_UNSURE, _LEAST_FOR_EXCERPT = 8, 20
-_ON_PURPOSE = "If you deleted those rows as wrong, give --unfiltered."
+_MIN_MISSING_LOW_SCORES, _MIN_MISSING_IN_EXCERPT = 8, 20
+_UNFILTERED_HINT = "If you deleted those rows as wrong, give --unfiltered."
 
 
 def with_inferred_filters(
@@ -32,8 +32,8 @@ def with_inferred_filters(
             continue
         narrower = replace(maker, **option)
         dropped = [has_rows for f, has_rows in frames if maker.keeps(f) and not narrower.keeps(f)]
-        is_shown = "verbs_only" in option and any(rows.has_noun_roles for rows in sentences)
-        if _is_absent(dropped, 1 if is_shown else _LEAST_MISSING):
+        has_noun_roles = "verbs_only" in option and any(rows.has_noun_roles for rows in sentences)
+        if _looks_filtered_out(dropped, 1 if has_noun_roles else _MIN_MISSING_ROWS):
             maker = narrower
             report.filters.append(flag)
     _check_missing_arguments(maker, sentences)
@@ -57,18 +57,18 @@ def _check_missing_arguments(maker: RowMaker, sentences: Sequence[SentenceRows])
     missing = sum(not has_row for _, has_row in expected)
     unsure = [has_row for score, has_row in expected if score < lowest]
     sure = [has_row for score, has_row in expected if score >= lowest]
-    if missing >= _LEAST_FOR_EXCERPT and sure.count(False) > len(sure) / 3:
+    if missing >= _MIN_MISSING_IN_EXCERPT and sure.count(False) > len(sure) / 3:
         raise CorpusError(
             f"The table lacks {missing:,} of the {len(expected):,} arguments that the model finds "
             "in its sentences, and a missing row teaches that there is no such argument. Keep all "
-            f"the rows of each sentence that you correct. {_ON_PURPOSE}"
+            f"the rows of each sentence that you correct. {_UNFILTERED_HINT}"
         )
-    if not maker.min_score and _is_absent(unsure, _LEAST_UNSURE):
+    if not maker.min_score and _looks_filtered_out(unsure, _MIN_MISSING_LOW_SCORES):
         raise CorpusError(
             f"The table lacks the {unsure.count(False):,} arguments that score under {lowest:.2f}. "
-            f"If it was made with --min-score, give the same option here. {_ON_PURPOSE}"
+            f"If it was made with --min-score, give the same option here. {_UNFILTERED_HINT}"
         )
 
 
-def _is_absent(has_rows: Sequence[bool], least: int) -> bool:
-    return len(has_rows) >= least and sum(has_rows) <= _MOST_PRESENT * len(has_rows)
+def _looks_filtered_out(has_rows: Sequence[bool], least: int) -> bool:
+    return len(has_rows) >= least and sum(has_rows) <= _MAX_SHARE_PRESENT * len(has_rows)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from srl_plugins.corpus import Argument, Frame
-from srl_plugins.corpus.sentence import verb_pieces
+from srl_plugins.corpus.sentence import spans_overlap, verb_pieces
 from srl_plugins.corrections.cells import as_truth
 from srl_plugins.corrections.labels import Labels
 from srl_plugins.corrections.placing import Pieces, is_pronoun, pieces_of
@@ -18,7 +18,7 @@ from srl_plugins.results import LabelledArgument, LabelledFrame
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedArgument:
     """A row's argument, with its words as the sentence has them."""
 
     row: Row
@@ -47,13 +47,13 @@ class FrameCorrector:
     ) -> None:
         self._words, self._position, self._rows = words, position, rows
         self._predicted, self._labels, self._report = predicted, labels, report
-        self._wholes = predicted.whole_arguments if predicted else ()
+        self._predicted_arguments = predicted.whole_arguments if predicted else ()
         self._roleset = predicted.roleset if predicted else None
         self._verb = predicted.verb_pieces if predicted else ()
         # Each argument so far, with the row that gave it.
         self._arguments: dict[Argument, Row | None] = {}
 
-    def corrected(self, placed: Sequence[Placed], min_score: float) -> Frame:
+    def corrected(self, placed: Sequence[PlacedArgument], min_score: float) -> Frame:
         """The model's arguments under `min_score` had no rows, and stay where there is room."""
         if self._predicted is None:
             self._note(self._rows[0], "is added as a predicate")
@@ -62,20 +62,20 @@ class FrameCorrector:
         added = []
         for argument in {(a.role, a.pieces): a for a in placed}.values():
             with self._report.refusing(argument.row.place):
-                if whole := self._whole_at(argument):
+                if whole := self._predicted_at(argument):
                     roles[whole] = argument.role
                     self._keep(whole, argument)
                 else:
                     self._add(argument)
                     added.append(argument)
         self._note_additions(
-            added, [whole for whole in self._wholes if whole not in roles], min_score
+            added, [whole for whole in self._predicted_arguments if whole not in roles], min_score
         )
-        for whole in self._wholes:
+        for whole in self._predicted_arguments:
             is_replaced = whole.role in {argument.role for argument in placed}
             if whole not in roles and whole.score < min_score and not is_replaced:
-                self._restore(self._pieces(whole, whole.role))
-        self._restore(list(self._pronouns(roles)))
+                self._add_if_free(self._pieces(whole, whole.role))
+        self._add_if_free(list(self._pronouns(roles)))
         return Frame(
             self._position,
             tuple(sorted(self._arguments)),
@@ -114,17 +114,19 @@ class FrameCorrector:
                 return float(factual)
         return None
 
-    def _whole_at(self, argument: Placed) -> LabelledArgument | None:
+    def _predicted_at(self, argument: PlacedArgument) -> LabelledArgument | None:
         def is_at(whole: LabelledArgument) -> bool:
             spans = tuple((piece.start, piece.end) for piece in self._pieces(whole, whole.role))
             return argument.pieces in (((whole.start, whole.end),), spans)
 
         if argument.role != base_role(argument.role):
             return None
-        found = sorted(filter(is_at, self._wholes), key=lambda whole: whole.role != argument.role)
+        found = sorted(
+            filter(is_at, self._predicted_arguments), key=lambda whole: whole.role != argument.role
+        )
         return found[0] if found else None
 
-    def _keep(self, whole: LabelledArgument, argument: Placed) -> None:
+    def _keep(self, whole: LabelledArgument, argument: PlacedArgument) -> None:
         pieces = self._pieces(whole, argument.role)
         if argument.role != whole.role:
             self._labels.check_role_of(self._roleset, argument.role)
@@ -133,31 +135,33 @@ class FrameCorrector:
             )
         elif self._predicted and self._roleset != self._predicted.roleset:
             self._labels.check_role_of(self._roleset, argument.role)
-        self._put(pieces, argument.row)
+        self._add_pieces(pieces, argument.row)
 
-    def _add(self, argument: Placed) -> None:
+    def _add(self, argument: PlacedArgument) -> None:
         self._labels.check_role_of(self._roleset, argument.role)
         roles = [argument.role, *[f"C-{argument.role.removeprefix('C-')}"] * len(argument.pieces)]
         pieces = [Argument(*span, role) for span, role in zip(argument.pieces, roles, strict=False)]
-        self._put(pieces, argument.row)
+        self._add_pieces(pieces, argument.row)
 
-    def _put(self, pieces: Sequence[Argument], row: Row) -> None:
+    def _add_pieces(self, pieces: Sequence[Argument], row: Row) -> None:
         for piece in pieces:
-            if clash := self._clash(piece):
-                raise EditError(clash)
+            if conflict := self._conflict(piece):
+                raise EditError(conflict)
         self._arguments |= dict.fromkeys(pieces, row)
 
-    def _restore(self, pieces: Sequence[Argument]) -> None:
+    def _add_if_free(self, pieces: Sequence[Argument]) -> None:
         for piece in pieces:
-            if not self._clash(piece):
+            if not self._conflict(piece):
                 self._arguments[piece] = None
 
-    def _clash(self, piece: Argument) -> str | None:
+    def _conflict(self, piece: Argument) -> str | None:
         """Why the piece cannot join the frame. What the model itself predicted always can."""
         verb = self._verb or (Argument(self._position, self._position + 1, "V"),)
         was_predicted = self._was_predicted(piece)
         is_same_verb = self._predicted and self._verb == self._predicted.verb_pieces
-        if any(overlap(piece, part) for part in verb) and not (was_predicted and is_same_verb):
+        if any(spans_overlap(piece, part) for part in verb) and not (
+            was_predicted and is_same_verb
+        ):
             words = " ".join(word for part in verb for word in self._words[part.start : part.end])
             return (
                 f"Its words include the predicate's, {words!r}. Leave those out, with … between "
@@ -167,7 +171,7 @@ class FrameCorrector:
             if was_predicted and self._was_predicted(other):
                 continue
             where = f"row {row.place.number}" if row else "another row"
-            if overlap(piece, other):
+            if spans_overlap(piece, other):
                 return f"Its words overlap the {other.role} of {where}. Change or delete one."
             if piece.role == other.role and piece.role in self._labels.unique_roles:
                 return (
@@ -194,7 +198,7 @@ class FrameCorrector:
                 yield _as_role(piece, role)
 
     def _note_additions(
-        self, added: Sequence[Placed], missing: list[LabelledArgument], min_score: float
+        self, added: Sequence[PlacedArgument], missing: list[LabelledArgument], min_score: float
     ) -> None:
         for argument in added:
             text = f"has {argument.wording!r} as {argument.role}"
@@ -214,7 +218,3 @@ def _as_role(piece: LabelledArgument, role: str) -> Argument:
     """With its `C-` or `R-`, if it has one."""
     prefix = piece.role.removesuffix(base_role(piece.role))
     return Argument(piece.start, piece.end, prefix + role, head=piece.head_index)
-
-
-def overlap(first: Argument, second: Argument) -> bool:
-    return first.start < second.end and second.start < first.end

@@ -10,10 +10,9 @@ from typing import Any
 from srl_plugins.corpus import Frame, Sentence
 from srl_plugins.corpus.files import read_text
 from srl_plugins.corpus.roles import CORE_ROLES, long_role
-from srl_plugins.corpus.sentence import verb_pieces
+from srl_plugins.corpus.sentence import spans_overlap, verb_pieces
 from srl_plugins.corrections.cells import as_text
-from srl_plugins.corrections.derived import DERIVED, agrees, not_learnt
-from srl_plugins.corrections.frames import overlap
+from srl_plugins.corrections.derived import DERIVED_COLUMNS, cell_agrees, not_learnt_message
 from srl_plugins.corrections.labels import Labels
 from srl_plugins.corrections.report import EditError, Note, Place, Report
 from srl_plugins.lexicon.role_names import base_role, modifier_name
@@ -122,14 +121,14 @@ def _with_labels_checked(
                 continue
             labels.check_role_of(frame.roleset, argument.role)
             for other in frame.pieces:
-                if other is not argument and overlap(argument, other):
+                if other is not argument and spans_overlap(argument, other):
                     raise EditError(f"Its {argument.role} and its {other.role} overlap.")
     except EditError as error:
         raise EditError(f"The frame of {words[frame.predicate]!r}: {error}") from None
     return frame
 
 
-def _unused_edits(verb: Record, before: LabelledFrame, is_in_text: bool) -> Iterator[str]:
+def _unused_edits(verb: Record, before: LabelledFrame, has_quotation: bool) -> Iterator[str]:
     """In a text with quotations, a speaker may come from another sentence."""
     by_span = {(argument.start, argument.end): argument for argument in before.arguments}
     pairs: list[tuple[Record, Any]] = [(verb, before)]
@@ -138,11 +137,12 @@ def _unused_edits(verb: Record, before: LabelledFrame, is_in_text: bool) -> Iter
         if original is not None and long_role(record.get("role", "")) == getattr(
             original, "role", ""
         ):
-            for key in filter(record.__contains__, DERIVED):
+            for key in filter(record.__contains__, DERIVED_COLUMNS):
                 value = getattr(original, key, None)
-                is_carried = key == "said_by" and value is None and is_in_text
-                if not (is_carried or agrees(as_text(record[key]), value)):
-                    yield f"The frame of {before.verb!r}: {not_learnt(key, record[key], value)}"
+                is_from_other_sentence = key == "said_by" and value is None and has_quotation
+                if not (is_from_other_sentence or cell_agrees(as_text(record[key]), value)):
+                    message = not_learnt_message(key, record[key], value)
+                    yield f"The frame of {before.verb!r}: {message}"
 
 
 def _with_factuality(sentence: Sentence, verbs: dict[Any, Record]) -> Sentence:

@@ -10,8 +10,8 @@ from srl_plugins.lexicon.role_names import base_role, modifier_name
 from srl_plugins.lexicon.rolesets import split_roleset
 from srl_plugins.models.srl import SrlModel
 
-_NEW = "If it is a label of your own, give --new-labels."
-_MOST_NAMED = 8
+_NEW_LABEL_HINT = "If it is a label of your own, give --new-labels."
+_MAX_LISTED_ROLESETS = 8
 
 
 class Labels:
@@ -37,7 +37,7 @@ class Labels:
             return role
         close = get_close_matches(base.upper(), sorted(self.roles), n=1, cutoff=0.6)
         hint = f" Did you mean {close[0]}?" if close else ""
-        raise EditError(f"There is no role {name!r}.{hint} {_NEW}")
+        raise EditError(f"There is no role {name!r}.{hint} {_NEW_LABEL_HINT}")
 
     def check_role_of(self, roleset: str | None, role: str) -> None:
         """A numbered role means something only if its roleset defines it."""
@@ -65,11 +65,11 @@ class Labels:
             return Candidate(spelt)
         if self._chooser.knows(spelt):
             raise EditError(f"{spelt} is not a roleset of this word here. {listed}")
-        raise EditError(f"There is no roleset {name!r}. {listed} {_NEW}")
+        raise EditError(f"There is no roleset {name!r}. {listed} {_NEW_LABEL_HINT}")
 
     def _listed(self, candidates: Sequence[Candidate]) -> str:
         names = []
-        for candidate in candidates[:_MOST_NAMED]:
+        for candidate in candidates[:_MAX_LISTED_ROLESETS]:
             entry = self._lexicon and self._lexicon.get(candidate.roleset)
             names.append(candidate.roleset + (f" ({entry.meaning})" if entry else ""))
         more = len(candidates) - len(names)

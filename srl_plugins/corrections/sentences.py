@@ -10,9 +10,9 @@ from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import Source
 from srl_plugins.corpus.word_search import typing_key
 from srl_plugins.corrections.cells import as_count
-from srl_plugins.corrections.frames import FrameCorrector, Placed
+from srl_plugins.corrections.frames import FrameCorrector, PlacedArgument
 from srl_plugins.corrections.labels import Labels
-from srl_plugins.corrections.placing import Claim, Placer
+from srl_plugins.corrections.placing import Placer, RowArgument
 from srl_plugins.corrections.report import EditError, Note, Report
 from srl_plugins.corrections.sheet import Row, SheetSentence
 from srl_plugins.predictors.inputs import Passage
@@ -43,44 +43,51 @@ class SentenceRows:
         self.id, self.passage, self.predicted, self._report = sheet.id, passage, predicted, report
         self.place, self.index = sheet.rows[0].place, sheet.index
         self._frames = {frame.index: frame for frame in predicted.frames}
-        wholes = {i: frame.with_noun_roles().whole_arguments for i, frame in self._frames.items()}
+        arguments_of = {
+            i: frame.with_noun_roles().whole_arguments for i, frame in self._frames.items()
+        }
         self._placer = Placer(
             sheet.text,
             passage.spans,
             predicted.words,
-            [argument for arguments in wholes.values() for argument in arguments],
+            [argument for arguments in arguments_of.values() for argument in arguments],
             starts_document=sheet.index == "0",
         )
         self.rows: dict[int, list[Row]] = defaultdict(list)
-        self._claims: list[Claim] = []
+        self._row_arguments: list[RowArgument] = []
         for row in sheet.rows:
             with report.refusing(row.place):
                 self.rows[position := self._position(row)].append(row)
                 if row["role"]:
-                    self._claims.append(self._placer.claim(row, position, wholes.get(position, ())))
+                    self._row_arguments.append(
+                        self._placer.read(row, position, arguments_of.get(position, ()))
+                    )
                 elif row["text"]:
                     raise EditError("It has a text and no role. Give the role, or delete the row.")
 
     @property
     def shows_mending(self) -> bool:
-        return any(map(self._placer.shows_mending, self._claims))
+        return any(map(self._placer.shows_mending, self._row_arguments))
 
     @property
     def has_noun_roles(self) -> bool:
         """Whether a light verb's rows have its noun's arguments, as under `--verbs-only`."""
-        return any(claims and all(claims) for claims in map(self._noun_claims, self.rows))
+        return any(
+            row_arguments and all(row_arguments)
+            for row_arguments in map(self._rows_of_noun_roles, self.rows)
+        )
 
     def corrected(self, labels: Labels, maker: RowMaker, is_mended: bool) -> Sentence:
         """`maker` has the table's filters. What they left out stays as the model has it."""
-        placed: dict[int, list[Placed]] = defaultdict(list)
-        for claim in self._without_noun_roles(maker) if maker.verbs_only else self._claims:
-            with self._report.refusing(claim.row.place):
-                role = labels.role(claim.row["role"])
-                pieces, has_unread_offsets = self._placer.place(claim, is_mended)
+        placed: dict[int, list[PlacedArgument]] = defaultdict(list)
+        for given in self._without_noun_roles(maker) if maker.verbs_only else self._row_arguments:
+            with self._report.refusing(given.row.place):
+                role = labels.role(given.row["role"])
+                pieces, has_unread_offsets = self._placer.place(given, is_mended)
                 wording = self._placer.wording(pieces)
-                placed[claim.predicate].append(Placed(claim.row, role, pieces, wording))
+                placed[given.predicate].append(PlacedArgument(given.row, role, pieces, wording))
                 if has_unread_offsets:
-                    self._report.unused.append(Note(claim.row.place, _UNREAD_OFFSETS))
+                    self._report.unused.append(Note(given.row.place, _UNREAD_OFFSETS))
         words = self.passage.sentence.words
         frames = [
             FrameCorrector(
@@ -93,30 +100,30 @@ class SentenceRows:
         source = Source(predictions.NAME, self.place.source, self.place.number)
         return Sentence(words, tuple(frames), labelled=True, source=source)
 
-    def _noun_claims(self, position: int, min_score: float = 0) -> list[Claim | None]:
+    def _rows_of_noun_roles(self, position: int, min_score: float = 0) -> list[RowArgument | None]:
         """For each argument that a light verb takes from its noun, the row that still has it."""
         frame = self._frames.get(position)
         if not frame or any(
             row["roleset"] not in ("", frame.roleset) for row in self.rows[position]
         ):
             return []
-        claims = {
-            claim.unedited[0]: claim
-            for claim in self._claims
-            if claim.predicate == position
-            and claim.unedited
-            and claim.unedited[0].role == long_role(claim.row["role"])
+        row_arguments = {
+            given.unedited[0]: given
+            for given in self._row_arguments
+            if given.predicate == position
+            and given.unedited
+            and given.unedited[0].role == long_role(given.row["role"])
         }
         taken = set(frame.with_noun_roles().whole_arguments).difference(frame.whole_arguments)
-        return [claims.get(argument) for argument in taken if argument.score >= min_score]
+        return [row_arguments.get(argument) for argument in taken if argument.score >= min_score]
 
-    def _without_noun_roles(self, maker: RowMaker) -> list[Claim]:
+    def _without_noun_roles(self, maker: RowMaker) -> list[RowArgument]:
         of_nouns = []
         for position, rows in self.rows.items():
-            of_nouns += (claims := self._noun_claims(position, maker.min_score))
-            if not all(claims):
+            of_nouns += (row_arguments := self._rows_of_noun_roles(position, maker.min_score))
+            if not all(row_arguments):
                 self._report.refusals.append(Note(rows[0].place, _LIGHT_VERB))
-        return [claim for claim in self._claims if claim not in of_nouns]
+        return [given for given in self._row_arguments if given not in of_nouns]
 
     def _filtered_out(self, maker: RowMaker) -> Iterator[Frame]:
         """The model's frames that never had rows. The others without rows were deleted."""

@@ -18,13 +18,13 @@ from srl_plugins.tables.rows import COLUMNS, SEVERAL_ARGUMENTS
 from srl_plugins.tables.sources import name_of, open_tables
 from srl_plugins.tables.writing import without_formula_marks
 
-_UNREADABLE: tuple[type[Exception], ...] = (CorpusError, DocumentError, *READ_ERRORS)
-_NEEDED = ("sentence", "predicate")
-_OF_SENTENCE = ("id", "sentence_index", "sentence")
-_OF_PREDICATE = ("predicate", "predicate_index")
+_FILE_ERRORS: tuple[type[Exception], ...] = (CorpusError, DocumentError, *READ_ERRORS)
+_REQUIRED_COLUMNS = ("sentence", "predicate")
+_SENTENCE_COLUMNS = ("id", "sentence_index", "sentence")
+_PREDICATE_COLUMNS = ("predicate", "predicate_index")
 _ROLE_COLUMN = re.compile(r"(?i)A(RG)?([0-9A]|M-\w+)|ARG\w*")
 # Two sentences under one id and number that are less alike come from two documents.
-_SAME_SENTENCE = 0.85
+_MIN_SIMILARITY = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def is_frame_table(path: Path, encoding: str | None) -> bool:
     format = input_format_of(path)
     if format not in ("tsv", "jsonl"):
         return format in ("csv", "excel", "parquet")
-    return any(_is_ours(table) for table in _tables(path, encoding))
+    return any(_has_frame_columns(table) for table in _tables(path, encoding))
 
 
 def read_sheets(
@@ -73,12 +73,12 @@ def read_sheets(
 def _tables(path: Path, encoding: str | None) -> Iterator[Table]:
     try:
         yield from open_tables(path, input_format_of(path) or "csv", ["predicate"], encoding)
-    except _UNREADABLE as error:
+    except _FILE_ERRORS as error:
         raise CorpusError(f"{path}: {error}") from None
 
 
-def _is_ours(table: Table) -> bool:
-    return all(table.usual_columns([name]) for name in _NEEDED)
+def _has_frame_columns(table: Table) -> bool:
+    return all(table.usual_columns([name]) for name in _REQUIRED_COLUMNS)
 
 
 def _rows(
@@ -90,7 +90,7 @@ def _rows(
         source = name_of(path) + (f", sheet {table.sheet!r}" if table.sheet else "")
         if table.error or is_garbled("".join(table.header)):
             raise CorpusError(f"{source}: {table.error or OTHER_ENCODING}")
-        if _is_ours(table):
+        if _has_frame_columns(table):
             has_frames = True
             try:
                 yield from _table_rows(table, source, roles, report)
@@ -158,13 +158,16 @@ def _with_omitted_cells(rows: Sequence[Row], report: Report) -> Iterator[Row]:
     above = Row(Place("", 0), {})
     for row in rows:
         cells = dict(row.cells)
-        if all(row[column] in ("", above[column]) for column in _OF_SENTENCE):
-            same = [*_OF_SENTENCE, *(() if any(map(cells.get, _OF_PREDICATE)) else _OF_PREDICATE)]
+        if all(row[column] in ("", above[column]) for column in _SENTENCE_COLUMNS):
+            same = [
+                *_SENTENCE_COLUMNS,
+                *(() if any(map(cells.get, _PREDICATE_COLUMNS)) else _PREDICATE_COLUMNS),
+            ]
             if row.place.source == above.place.source:
                 cells |= {column: above[column] for column in same}
         if not cells["sentence"] and row["id"]:
             cells["sentence"] = texts.get((row["id"], row["sentence_index"]), "")
-        if cells["sentence"] and any(map(cells.get, _OF_PREDICATE)):
+        if cells["sentence"] and any(map(cells.get, _PREDICATE_COLUMNS)):
             yield (above := Row(row.place, cells))
         else:
             missing = "predicate" if cells["sentence"] else "sentence"
@@ -179,7 +182,7 @@ def _check_one_wording(sentences: Iterable[SheetSentence], report: Report) -> No
     for (id, _), group in by_number.items():
         if id and len(group) == 2:
             rare, usual = sorted(group, key=lambda sentence: len(sentence.rows))
-            if SequenceMatcher(None, rare.text, usual.text).ratio() >= _SAME_SENTENCE:
+            if SequenceMatcher(None, rare.text, usual.text).ratio() >= _MIN_SIMILARITY:
                 cause = (
                     f"Its sentence differs from that of row {usual.rows[0].place.number}, which "
                     "has the same id and sentence_index. Make them equal."

@@ -9,7 +9,7 @@ from allennlp.common import Tqdm
 from more_itertools import chunked, map_reduce
 
 from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corrections.derived import in_context, unused_edits
+from srl_plugins.corrections.derived import unused_edits, with_document_speakers
 from srl_plugins.corrections.filters import with_inferred_filters
 from srl_plugins.corrections.labels import Labels
 from srl_plugins.corrections.report import EditError, Report
@@ -38,7 +38,7 @@ def corrected_sentences(
         maker: has the filters that the tables are known to be made with.
     """
     sheets = read_sheets(paths, encoding, labels.roles, report)
-    matched = list(_matched(sheets, pipeline, report))
+    matched = list(_sentence_rows(sheets, pipeline, report))
     if not matched:
         report.check()
         raise CorpusError(f"{paths[0]} has no rows.")
@@ -48,7 +48,9 @@ def corrected_sentences(
     mended = {rows.id for rows in matched if rows.shows_mending}
     versions: dict[SentenceRows, Sequence[LabelledSentence]] = {}
     for document in documents.values():
-        versions |= zip(document, in_context([rows.predicted for rows in document]), strict=True)
+        versions |= zip(
+            document, with_document_speakers([rows.predicted for rows in document]), strict=True
+        )
     sentences = []
     for rows in matched:
         edits = len(report.edits)
@@ -57,13 +59,13 @@ def corrected_sentences(
         relabelled = pipeline.builder.sentence(rows.passage, frames)
         report.unused += unused_edits(rows.rows, versions[rows], relabelled, maker)
         if any(frame.factual_score is not None for frame in frames):
-            sentence = _rated(sentence, rows)
+            sentence = _with_factual_scores(sentence, rows)
         sentences.append((sentence, len(report.edits) > edits))
     report.check()
     return sentences
 
 
-def _matched(
+def _sentence_rows(
     sheets: Sequence[SheetSentence], pipeline: Pipeline, report: Report
 ) -> Iterator[SentenceRows]:
     batches = list(chunked(sheets, pipeline.batch_size))
@@ -88,7 +90,7 @@ def _passage(text: str, pipeline: Pipeline) -> Passage:
     return passage
 
 
-def _rated(sentence: Sentence, rows: SentenceRows) -> Sentence:
+def _with_factual_scores(sentence: Sentence, rows: SentenceRows) -> Sentence:
     """In a rated sentence, a frame without a score cannot be judged. So the model's scores stay."""
     scores = {f.index: f.factual_score for f in rows.predicted.frames}
     frames = (

@@ -10,8 +10,8 @@ from srl_plugins.facts.verb_groups import verb_groups
 from srl_plugins.lexicon.role_names import NEGATION
 
 # What may come before a participant's negative word: "to absolutely nobody".
-_LEADING = ("case", "advmod", "punct", "cc")
-_CITING = (":", '"', "“", "'", "‘")
+_BEFORE_QUANTIFIER = ("case", "advmod", "punct", "cc")
+_CITATION_MARKS = (":", '"', "“", "'", "‘")
 _CLAUSES_ON_NOUNS = ("acl", "acl:relcl")
 
 
@@ -75,7 +75,7 @@ def _has_negative_quantifier(context: Context, frame: Frame, parents: Mapping[in
         if not is_numbered(argument.role):
             if _is_negative_adverbial(context, argument, place, word):
                 return True
-        elif _is_participant(context, argument, place, word) and not _is_borrowed(
+        elif _is_participant(context, argument, place, word) and not _belongs_to_other_clause(
             context, frame, argument, place, parents
         ):
             return True
@@ -84,13 +84,15 @@ def _has_negative_quantifier(context: Context, frame: Frame, parents: Mapping[in
 
 def _is_participant(context: Context, argument: Argument, place: int, verb: int) -> bool:
     """False for words that are cited, "the rule is: no food", and for "get help with no delay"."""
-    if argument.role.startswith("C-") or (place > verb and context.words[place - 1] in _CITING):
+    if argument.role.startswith("C-") or (
+        place > verb and context.words[place - 1] in _CITATION_MARKS
+    ):
         return False
     is_oblique = context.relations[argument.start] == "case" and argument.role[-1] not in "01"
     return not (is_oblique and place != argument.head and context.relations[place] == "det")
 
 
-def _is_borrowed(
+def _belongs_to_other_clause(
     context: Context, frame: Frame, argument: Argument, place: int, parents: Mapping[int, Parent]
 ) -> bool:
     """Whether a participant is another clause's: "nobody who came", "nobody regrets coming"."""
@@ -116,7 +118,7 @@ def _quantifier(context: Context, argument: Argument) -> int | None:
     place = argument.start
     while (
         words[place] not in quantifiers
-        and context.relations[place] in _LEADING
+        and context.relations[place] in _BEFORE_QUANTIFIER
         and place + 1 < argument.end
     ):
         place += 1

@@ -6,7 +6,7 @@ from srl_plugins.facts.context import Context, is_numbered
 from srl_plugins.lexicon.role_names import base_role
 
 # A word in one of these helps its frame's predicate, and is no event inside it.
-_HELPERS = ("ARGM-LVB", "ARGM-MOD", "ARGM-NEG")
+_HELPER_ROLES = ("ARGM-LVB", "ARGM-MOD", "ARGM-NEG")
 
 
 class Parent(NamedTuple):
@@ -24,7 +24,7 @@ def find_parents(context: Context) -> dict[int, Parent]:
         (argument.end - argument.start, abs(frame.predicate - word), word, frame.predicate, role)
         for frame, argument in context.arguments()
         for word in context.predicates_in(argument.start, argument.end)
-        if word != frame.predicate and (role := base_role(argument.role)) not in _HELPERS
+        if word != frame.predicate and (role := base_role(argument.role)) not in _HELPER_ROLES
     )
     numbered = {(word, parent) for *_, word, parent, role in links if is_numbered(role)}
     parents: dict[int, Parent] = {}

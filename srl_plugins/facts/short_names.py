@@ -17,20 +17,20 @@ def short_name(context: Context, argument: Argument) -> list[Run]:
     Between two coordinated heads comes their comma or conjunction, as a run of its own.
     """
     assert argument.head is not None
-    runs = [_name(context, argument.head, argument.start, argument.end)]
+    runs = [_name_around(context, argument.head, argument.start, argument.end)]
     heads = [argument.head]
     for head in heads:
         for word in context.dependents(head, "conj"):
             if not runs[-1][1] <= word < argument.end or context.dependents(word, *SUBJECTS):
                 continue
             free = runs[-1][1]
-            name = _name(context, word, free, argument.end)
-            runs += [*_link(context, word, free, name[0]), name]
+            name = _name_around(context, word, free, argument.end)
+            runs += [*_conjunction(context, word, free, name[0]), name]
             heads.append(word)
     return runs
 
 
-def _link(context: Context, conjunct: int, start: int, end: int) -> list[Run]:
+def _conjunction(context: Context, conjunct: int, start: int, end: int) -> list[Run]:
     """The conjunction that leads to a conjunct, or else a comma, between `start` and `end`."""
     for word in context.dependents(conjunct, "cc"):
         if start <= word < end:
@@ -39,14 +39,16 @@ def _link(context: Context, conjunct: int, start: int, end: int) -> list[Run]:
     return [(word, word + 1) for word in marks[-1:]]
 
 
-def _name(context: Context, head: int, start: int, end: int) -> Run:
+def _name_around(context: Context, head: int, start: int, end: int) -> Run:
     """The run around `head`, within `start` and `end`."""
     parts = [head]
     for part in parts:
         parts += [
             word
             for word in context.dependents(part)
-            if start <= word < end and word != head and _belongs(context, word, part, part != head)
+            if start <= word < end
+            and word != head
+            and _is_part_of_name(context, word, part, part != head)
         ]
     first, last = min(parts), max(parts)
     words, tags = context.words, context.tags
@@ -59,7 +61,7 @@ def _name(context: Context, head: int, start: int, end: int) -> Run:
     return first, last + 1
 
 
-def _belongs(context: Context, word: int, head: int, head_is_modifier: bool) -> bool:
+def _is_part_of_name(context: Context, word: int, head: int, head_is_modifier: bool) -> bool:
     """Whether a word is part of the name or compound of the word that it hangs on."""
     relation, tags = context.relations[word], context.tags
     if relation in _NAME_PARTS:

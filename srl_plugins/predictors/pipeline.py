@@ -20,7 +20,7 @@ from srl_plugins.modules.options import check_choice
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.inputs import InputError, Passage, is_document, read_input
 from srl_plugins.predictors.result_builder import Glossary, ResultBuilder
-from srl_plugins.predictors.speakers import with_speakers
+from srl_plugins.predictors.speakers import line_breaks_before, with_speakers
 from srl_plugins.results import LabelledSentence, LabelledText, Result
 from srl_plugins.tables import RowMaker
 from srl_plugins.tables.rows import NO_FACTUALITY
@@ -143,8 +143,8 @@ class Pipeline:
         """An input's result from its sentences: a `LabelledText` for a `text`, or the sentence."""
         sentences = list(map(self._with_language, sentences))
         if is_document(item):
-            extents = ((s.char_start or 0, s.char_end or 0) for s in sentences)
-            return LabelledText(tuple(with_speakers(sentences, item["text"], extents)))
+            line_breaks = line_breaks_before(sentences, item["text"])
+            return LabelledText(tuple(with_speakers(sentences, line_breaks)))
         (sentence,) = sentences
         return failure(item, sentence.error) if sentence.error else sentence
 

@@ -1,26 +1,30 @@
 """Giving a quotation's speaker to its frames in the other sentences of a text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from srl_plugins.facts.long_quotations import Speech, attributed_parts
 from srl_plugins.results import LabelledSentence
 
 
+def line_breaks_before(sentences: Iterable[LabelledSentence], text: str) -> Iterator[int]:
+    """How many stand before each sentence of `text`. Those that only wrap a line do not count."""
+    previous_end = 0
+    for sentence in sentences:
+        gap = "" if _speech(sentence).runs_on else text[previous_end : sentence.char_start or 0]
+        yield len(f"{gap}.".splitlines()) - 1
+        previous_end = sentence.char_end or 0
+
+
 def with_speakers(
-    sentences: Sequence[LabelledSentence], text: str, extents: Iterable[tuple[int, int]]
+    sentences: Sequence[LabelledSentence], line_breaks: Iterable[int]
 ) -> list[LabelledSentence]:
-    """`extents` are the sentences' character offsets in `text`, which show its paragraphs."""
+    """`line_breaks` has the number before each sentence, which shows the paragraphs."""
     sentences = list(sentences)
-    speeches = [vars(sentence)["_speech"] or Speech() for sentence in sentences]
+    speeches = list(map(_speech, sentences))
     if len(sentences) < 2 or not any(speech.quotations for speech in speeches):
         return sentences
-    line_breaks, previous_end = [], 0
-    for speech, (start, end) in zip(speeches, extents, strict=True):
-        gap = "" if speech.runs_on else text[previous_end:start]
-        line_breaks.append(len(f"{gap}.".splitlines()) - 1)
-        previous_end = end
-    for place, first, last, speaker in attributed_parts(speeches, line_breaks):
+    for place, first, last, speaker in attributed_parts(speeches, list(line_breaks)):
         quoted = range(len(sentences[place].words))[first:last]
         frames = (
             replace(frame, said_by=frame.said_by or speaker) if frame.index in quoted else frame
@@ -28,3 +32,7 @@ def with_speakers(
         )
         sentences[place] = replace(sentences[place], verbs=tuple(frames))
     return sentences
+
+
+def _speech(sentence: LabelledSentence) -> Speech:
+    return vars(sentence)["_speech"] or Speech()

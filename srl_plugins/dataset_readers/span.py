@@ -20,6 +20,7 @@ from srl_plugins.corpus.formats.detection import SPAN_FORMATS
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.dataset_readers.corpus_locations import read_location
 from srl_plugins.dataset_readers.distortions import distorted
+from srl_plugins.dataset_readers.embedded_events import with_embedded_event
 from srl_plugins.dataset_readers.moved_speakers import with_moved_speaker
 
 
@@ -34,6 +35,8 @@ class SpanReader(SentenceReader):
             with the same words gets them, for a model's `factuality` head to learn or be scored on.
         move_speakers: a sentence with a tree, such as "She said that prices fell", is also read as
             "Prices, she said, fell" or "Prices fell, she said". Meant for training data only.
+        embed_events: a rated sentence with a tree, such as "Ann sold it", is also read as "He
+            denied that Ann sold it" or "Ann managed to sell it". Meant for training data only.
         distort: the share of sentences that are put in lower case or capitals, made headlines, or
             given emoji. Meant for training data only.
     """
@@ -47,13 +50,15 @@ class SpanReader(SentenceReader):
         distort: float = 0.0,
         factuality: Any = None,
         move_speakers: bool = False,
+        embed_events: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         if not 0 <= distort <= 1:
             raise ConfigurationError("distort must be from 0 to 1.")
         self._gold_trees, self._distort = gold_trees, distort
-        self._factuality, self._move_speakers = factuality, move_speakers
+        self._factuality = factuality
+        self._move_speakers, self._embed_events = move_speakers, embed_events
 
     @cached_property
     def _trees(self) -> dict[tuple[str, ...], Tree | None]:
@@ -82,6 +87,8 @@ class SpanReader(SentenceReader):
             yield distorted(sentence, self._distort) if self._distort else sentence
             if self._move_speakers and (moved := with_moved_speaker(sentence)):
                 yield moved
+            if self._embed_events and (embedded := with_embedded_event(sentence)):
+                yield embedded
 
     def _with_tree(self, sentence: Sentence) -> Sentence:
         is_annotation = sentence.source and sentence.source.format == annotations.NAME

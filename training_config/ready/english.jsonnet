@@ -18,7 +18,11 @@ local small = srl.embeddings.half_e5_with_case;
 
 local corpus(train, reader) = gold {
   train: train,
-  training_reader+: { factuality: 'data/ewt/**/en_ewt-factuality-train.jsonl', move_speakers: true } + reader,
+  training_reader+: {
+    factuality: 'data/ewt/**/en_ewt-factuality-train.jsonl',
+    move_speakers: true,
+    embed_events: true,
+  } + reader,
 };
 
 // The rate rises for `warmup_steps`, then is (share of steps left) ** power of its peak.

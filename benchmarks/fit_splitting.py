@@ -1,7 +1,7 @@
 """`python -m benchmarks.fit_splitting DATA`: fits the weights of `srl_plugins.text.classifiers`.
 
 The cases are made by laying out the training splits of `benchmarks.prose` at random, so the right
-answer of each is known.
+answer of each is known. Spanish has text rebuilt from AnCora's training set in their place.
 """
 
 import argparse
@@ -21,7 +21,9 @@ from more_itertools import chunked, split_after
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import prose, typesetting
+from benchmarks import ancora_text, prose, typesetting
+from srl_plugins.corpus.formats.syntax_columns import constituents
+from srl_plugins.corpus.formats.syntax_columns import tags as tags_of
 from srl_plugins.text import Segmenter
 from srl_plugins.text.classifiers import WEIGHTS_FOLDER, Classifiers, Weights, classifiers
 from srl_plugins.text.clauses import clause_features
@@ -30,9 +32,9 @@ from srl_plugins.text.hyphens import hyphen_features, spellings_in
 from srl_plugins.text.line_evidence import LineEvidence
 from srl_plugins.text.lines import read_lines
 from srl_plugins.text.sentences import split_sentences
+from srl_plugins.text.spanish import SPANISH
 
 PARTS = ("hyphens", "clauses", "lines")
-_PAGES = 36_000
 _BULLETS = ("- ", "* ", "• ", "•", "– ", "+ ", "{}. ", "{}) ", "({}) ", "a) ", "", "")
 _NEXT_CLAUSE = re.compile(r"([,;](and|but|so) |;)(i|we|you|he|she|it|they|there)\b")
 _POST_ENDS = (" 🎉", " 😂😂", " ❤️", " :)", " ;-)", " #news", " @sam", " lol", *[""] * 16)
@@ -47,6 +49,9 @@ class Case(NamedTuple):
 class Material:
     """The training text, as paragraphs of prose and as documents of sentences."""
 
+    rules, letters, patterns, pages = ENGLISH, "a-z", "en_US", 36_000
+    clitics: tuple[str, ...] = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
+
     def __init__(self, data: Path) -> None:
         self.documents = list(prose.documents(data, "train"))
         self.paragraphs = [
@@ -59,16 +64,51 @@ class Material:
             for _, source, text in self.documents
             if source in prose.UNWRAPPED
         ]
-        self.trees = [
-            doc for name in prose.TREEBANKS for doc in prose.treebank(data, name, "train")
-        ]
-        self.sentences = [[text for text, _ in document] for document in self.trees]
+        trees = [doc for name in prose.TREEBANKS for doc in prose.treebank(data, name, "train")]
+        self.sentences = [[text for text, _ in document] for document in trees]
+        self.tagged = [[(row[1], row[4]) for _, rows in doc for row in rows] for doc in trees]
+        self.words = [[[row[1] for row in rows] for _, rows in doc] for doc in trees]
         self.short = [text for document in self.sentences for text in document if len(text) < 90]
         lines = [*self.short, *(line for page in self.unwrapped for line in page)]
         self.headings = sorted({line for line in lines if len(line) < 70 and line[-1].isalpha()})
         self.phrases = [
-            phrase for document in self.trees for _, rows in document for phrase in _phrases(rows)
+            phrase for document in trees for _, rows in document for phrase in _phrases(rows)
         ]
+
+    def syllable_ends(self, word: str) -> list[int]:
+        return typesetting.syllable_ends(word, self.patterns)
+
+
+class SpanishMaterial(Material):
+    """AnCora has few headings and no lists, so its short sentences and phrases stand for them."""
+
+    rules, letters, patterns, pages, clitics = SPANISH, "a-záéíóúüñ", "es", 12_000, ()
+
+    def __init__(self, data: Path) -> None:
+        corpus = ancora_text.read_split(data, "train")
+        self.documents = []
+        self.sentences = [own.sentence_texts for own in ancora_text.paragraphs(corpus)]
+        self.unwrapped = [list(map(" ".join, chunked(own, 2))) for own in self.sentences]
+        self.paragraphs = [paragraph for page in self.unwrapped for paragraph in page]
+        self.tagged = [
+            [(word, _with_form(word, tag)) for word, tag in zip(s.words, tags_of(s), strict=True)]
+            for s in corpus
+        ]
+        self.words = [[list(s.words) for s in run] for run in chunked(corpus, 10)]
+        self.short = [text for document in self.sentences for text in document if len(text) < 90]
+        self.headings = [text[:-1] for text in self.short if re.fullmatch(r"[\w ,]{5,70}\.", text)]
+        nouns = (
+            s.words[own.start : own.end]
+            for s in corpus
+            for own in constituents(s)
+            if own.role == "grup.nom" and own.end - own.start < 7
+        )
+        self.phrases = [" ".join(words) for words in nouns if all(map(str.isalpha, words))]
+
+
+def _with_form(word: str, tag: str | None) -> str:
+    """AnCora's tag, with the name of Penn's for a name, and with a verb's infinitive apart."""
+    return "NNP" if tag == "PROPN" else f"{tag}{'-r' * (tag == 'VERB' and word[-1] == 'r')}"
 
 
 def _phrases(rows: list[list[str]]) -> Iterator[str]:
@@ -92,37 +132,38 @@ def _phrases(rows: list[list[str]]) -> Iterator[str]:
 def usual_tags(material: Material) -> dict[str, str]:
     """Of the words in four documents or more. NNP marks those that mostly have a capital."""
     tagged: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in (row for document in material.trees for _, rows in document for row in rows):
-        if not row[4].startswith("NNP"):
-            tagged[row[1].lower()][row[4]] += 1
+    for word, tag in (pair for document in material.tagged for pair in document):
+        if not tag.startswith("NNP"):
+            tagged[word.lower()][tag] += 1
+    letters = material.letters
     spread: Counter[str] = Counter()
     capitals: Counter[str] = Counter()
     texts = [text for *_, text in material.documents] + list(map(" ".join, material.sentences))
     for text in texts:
-        spread.update(set(re.findall(r"(?<![\w-])[a-z]+(?![\w-])", text.lower())))
-        for word in set(re.findall(r"(?<=[a-z,] )[A-Za-z]+\b", text)):
+        spread.update(set(re.findall(rf"(?<![\w-])[{letters}]+(?![\w-])", text.lower())))
+        for word in set(re.findall(rf"(?<=[{letters},] )[{letters.upper()}{letters}]+\b", text)):
             capitals[word.lower()] += 1 if word[0].isupper() else -1
     tags = {}
     for word in sorted(word for word, documents in spread.items() if documents >= 4):
         usual = tagged[word].most_common(1)[0][0] if tagged[word] else f"-{word[-2:]}"
         tags[word] = "NNP" if capitals[word] > 0 else usual
-    return tags | {clitic: clitic for clitic in ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")}
+    return tags | {clitic: clitic for clitic in material.clitics}
 
 
 def line_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
     """Each line end at which punctuation does not end the sentence anyway."""
-    for _ in range(_PAGES):
+    for _ in range(material.pages):
         units = _units(material, random)
         gap = random.choice(["\n", "\n", "\n", "\n\n"])
         text, starts = "", set()
-        for unit in _wrapped(units, random):
+        for unit in _wrapped(units, material, random):
             starts.add(len(text) + len(unit) - len(unit.lstrip()))
             text += unit + (gap if random.random() < 0.9 else "\n")
         lines = read_lines(text)
         joined = " ".join(line.text for line in lines)
         spans = [word.span() for word in re.finditer(r"\S+", joined)]
-        stops = {sentence[-1][1] for sentence in split_sentences(joined, spans, ENGLISH)}
-        evidence, end = LineEvidence(lines, ENGLISH), -1
+        stops = {sentence[-1][1] for sentence in split_sentences(joined, spans, material.rules)}
+        evidence, end = LineEvidence(lines, material.rules), -1
         for index, following in enumerate(lines[1:]):
             end += len(lines[index].text) + 1
             if not following.blanks and end not in stops:
@@ -205,11 +246,11 @@ def _units(material: Material, random: Random) -> list[str]:
             return [recase(body())]
 
 
-def _wrapped(units: list[str], random: Random) -> Iterator[str]:
+def _wrapped(units: list[str], material: Material, random: Random) -> Iterator[str]:
     width = random.choice([random.randint(16, 50), random.randint(35, 85), random.randint(60, 130)])
     if len(units) > 1 and random.random() < 0.5:
         width = 10_000
-    cuts = typesetting.syllable_ends if random.random() < 0.15 else None
+    cuts = material.syllable_ends if random.random() < 0.15 else None
     measure = typesetting.proportional if random.random() < 0.3 else len
     first_indent, indent = random.choice([("", "")] * 9 + [("    ", ""), ("", "  "), ("  ", "  ")])
     # Captions and text that was edited or wrapped twice have lines of uneven length.
@@ -235,16 +276,17 @@ def hyphen_cases(material: Material, tags: dict[str, str], random: Random) -> It
         for words in chunked(text.split(), random.choice([60, 150, 600])):
             passage = " ".join(words)
             counts = spellings_in(passage)
-            for left, right, kept, weight in _hyphen_places(passage, tags, random):
+            for left, right, kept, weight in _hyphen_places(passage, material, tags, random):
                 # The word itself is no evidence.
                 spelling = f"{left[-1]}{'-' * kept}{right[0]}".lower()
                 counts[spelling] -= 1
-                yield Case(hyphen_features(left, right, counts, tags, ENGLISH), kept, weight)
+                features = hyphen_features(left, right, counts, tags, material.rules)
+                yield Case(features, kept, weight)
                 counts[spelling] += 1
 
 
 def _hyphen_places(
-    text: str, tags: dict[str, str], random: Random
+    text: str, material: Material, tags: dict[str, str], random: Random
 ) -> Iterator[tuple[list[str], list[str], bool, float]]:
     """The parts of a word before a hyphen and after it, whether it is kept, and the weight."""
     for word in re.findall(r"\w++(?:-\w++)*", text):
@@ -253,10 +295,10 @@ def _hyphen_places(
             yield parts[:place], parts[place:], True, 1.0
         place = random.randrange(len(parts))
         part = parts[place]
-        if len(part) < 5 or not (part.isascii() and part.isalpha()):
+        if len(part) < 5 or not re.fullmatch(f"[{material.letters}]+", part.lower()):
             continue
         lower = part.lower()
-        cuts = random.choice([typesetting.syllable_ends] * 3 + [typesetting.anywhere])(part)
+        cuts = random.choice([material.syllable_ends] * 3 + [typesetting.anywhere])(part)
         for cut in cuts:
             # Common words are easy unless they are made of two words, and so need few cases.
             is_hard = lower[:cut] in tags and lower[cut:] in tags and min(cut, len(part) - cut) > 2
@@ -269,14 +311,14 @@ def _hyphen_places(
 
 def clause_cases(material: Material, tags: dict[str, str], random: Random) -> Iterator[Case]:
     """Each word of the treebanks and of the less formal prose, which are closest to speech."""
-    segmenter = Segmenter("en")
+    segmenter = Segmenter(material.rules.language)
     texts = [(s, text) for genre, s, text in material.documents if genre in ("fiction", "news")]
-    documents = [[[row[1] for row in rows] for _, rows in document] for document in material.trees]
+    documents = list(material.words)
     for source, text in texts:
         documents.append([])
         for block in prose.blocks(text, source):
             clean, (words,) = segmenter.split(block, one_sentence=True)
-            for spans in split_sentences(clean.text, words, ENGLISH):
+            for spans in split_sentences(clean.text, words, material.rules):
                 documents[-1].append([clean.text[slice(*span)] for span in spans])
     for document in documents:
         marked = [pair for sentence in document for pair in _clause_starts(sentence)]
@@ -326,11 +368,18 @@ def fit(cases: Iterable[Case], strength: float, balanced: bool = False) -> Weigh
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.fit_splitting", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds en/text and the treebanks")
+    parser.add_argument(
+        "data",
+        type=Path,
+        help="the folder that holds en/text and the treebanks, or AnCora as srl-prepare writes it",
+    )
+    materials = {"en": Material, "es": SpanishMaterial}
+    parser.add_argument("--language", choices=materials, default="en")
     parser.add_argument("--only", nargs="+", choices=PARTS, help="keep the other weights")
     args = parser.parse_args()
-    material = Material(args.data)
-    model = classifiers("en") if args.only else Classifiers(usual_tags(material), {}, {}, {})
+    material = materials[args.language](args.data)
+    stored = material.rules.weights
+    model = classifiers(stored) if args.only else Classifiers(usual_tags(material), {}, {}, {})
     parts = {
         "hyphens": (hyphen_cases, 1.0, True),
         "clauses": (clause_cases, 0.1, False),
@@ -343,7 +392,7 @@ def main() -> None:
         model = Classifiers(**fields)
         # Each part's features use the weights that were fitted before it.
         packed = json.dumps(asdict(model), separators=(",", ":"), sort_keys=True).encode()
-        (WEIGHTS_FOLDER / "en.json.gz").write_bytes(gzip.compress(packed, mtime=0))
+        (WEIGHTS_FOLDER / f"{stored}.json.gz").write_bytes(gzip.compress(packed, mtime=0))
         classifiers.cache_clear()
 
 

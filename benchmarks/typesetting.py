@@ -16,16 +16,16 @@ _WIDTHS = dict.fromkeys(" iljtfr.,;:'’()-I", 0.62) | dict.fromkeys("mwMW—", 
 
 
 @cache
-def _hyphenator() -> Any:
+def _hyphenator(patterns: str = "en_US") -> Any:
     import pyphen
 
-    return pyphen.Pyphen(lang="en_US")
+    return pyphen.Pyphen(lang=patterns)
 
 
 @cache
-def syllable_ends(word: str) -> list[int]:
+def syllable_ends(word: str, patterns: str = "en_US") -> list[int]:
     """Where TeX's patterns would split the word."""
-    return list(map(int, _hyphenator().positions(word)))
+    return list(map(int, _hyphenator(patterns).positions(word)))
 
 
 def anywhere(word: str) -> list[int]:

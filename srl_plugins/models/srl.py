@@ -145,7 +145,8 @@ class SrlModel(SentenceModel):
         super().__init__(vocab, **kwargs)
         self.held_models: list[HeldModel] = []
         self.language = language
-        self.conventions = Conventions.from_votes(namespaces.entries(vocab, namespaces.CONVENTIONS))
+        votes = namespaces.entries(vocab, namespaces.CONVENTIONS)
+        self.conventions = Conventions.from_votes(votes, language)
         self.end_to_end = end_to_end
         self.labels = ["", *map(_respelt, namespaces.entries(vocab, namespaces.ROLES))]
         if len(self.labels) == 1:

@@ -53,6 +53,14 @@ def prepare_ancora(folder: Path, sources: Sequence[Path]) -> Iterator[tuple[Path
     yield path, trees
 
 
+def read_release(sources: Sequence[Path], split: str) -> Iterator[Sentence]:
+    """A split as the XML has it, with the thematic roles that the prepared files lack."""
+    files, held_out = find_files(sources, _DOCUMENT), _held_out_documents()
+    for name in sorted(files):
+        if held_out.get(name, "train") == split:
+            yield from ancora.parse_document(files[name].content, files[name].origin)
+
+
 def _held_out_documents() -> dict[str, str]:
     """The split of each dev and test document."""
     table = resources.files(__package__).joinpath("ancora_splits.tsv").read_text(encoding="utf-8")

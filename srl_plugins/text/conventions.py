@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from srl_plugins.text.languages import rules_for
+
 PENN_BRACKETS = {
     "(": "-LRB-",
     ")": "-RRB-",
@@ -54,15 +56,17 @@ class Conventions:
     penn_brackets: bool = False
     quotes: str = "literal"
     short_roles: bool = False
+    language: str = "en"
 
     @classmethod
-    def from_votes(cls, most_frequent_first: Sequence[str]) -> "Conventions":
+    def from_votes(cls, most_frequent_first: Sequence[str], language: str = "en") -> "Conventions":
         chosen = dict(vote.split("=") for vote in reversed(most_frequent_first))
         return cls(
             split_hyphens=chosen.get("hyphens") != "joined",
             penn_brackets=chosen.get("brackets") == "penn",
             quotes=chosen.get("quotes", "literal"),
             short_roles=chosen.get("roles") == "short",
+            language=language,
         )
 
     def spell(self, text: str, start: int, end: int) -> str:
@@ -72,6 +76,8 @@ class Conventions:
             return word
         if word in ("``", "''") and self.quotes != "penn":
             return '"' if self.quotes == "literal" else "“”"[word == "''"]
+        if self.quotes == "literal" and (plain := rules_for(self.language).plain_marks.get(word)):
+            return plain
         if len(word) <= len("n't"):
             word = ODD_APOSTROPHE.sub("'", f"x{word}")[1:]
         word = unicodedata.normalize("NFC", word)

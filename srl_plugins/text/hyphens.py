@@ -17,6 +17,9 @@ _LEFT = re.compile(r"(?<!\w)(\w++(?:-\w++)*)[-\xad]\Z")
 _RIGHT = re.compile(r"\w+(?:-\w+)*")
 _WORD = re.compile(r"\w+")
 _COMPOUND = re.compile(r"\b(?=(\w++-\w+))")
+# A hyphen that opens an aside, and then none that closes it within the line.
+_OPEN_ASIDE = re.compile(r"(?<=\s)-[^\s-](?:[^-.]|-(?=[\w\r\n])|\.(?!\s))*+\Z")
+_LONGEST_ASIDE = 200
 # The share of all lines that end at the hyphen of a compound.
 _COMPOUNDS_PER_LINE = 0.01
 # Log-odds below which a hyphen splits a word, whatever the rest of the text is like.
@@ -42,7 +45,7 @@ def mended_hyphens(
     `breaks` are the ends of the gaps that end a heading, an item or a paragraph. There and within
     a line, only what is surely one word or a known compound is joined.
     """
-    hyphens = list(_hyphens_before(text, gaps))
+    hyphens = [own for own in _hyphens_before(text, gaps) if not _closes_aside(text, own, rules)]
     if not hyphens:
         return {}
     model, counts = classifiers(rules.weights), spellings_in(text)
@@ -118,6 +121,20 @@ def hyphen_features(
 
 def _case(word: str) -> str:
     return str(shape(word)) if word.isalpha() else "digits"
+
+
+def _closes_aside(text: str, hyphen: _Hyphen, rules: Rules) -> bool:
+    """Whether it is typed for a dash, as in "vino -dijo- a verla"."""
+    if text[hyphen.start] not in rules.dashes:
+        return False
+    if not _OPEN_ASIDE.search(text, max(0, hyphen.start - _LONGEST_ASIDE), hyphen.start):
+        return False
+    first, second = hyphen.left[-1], hyphen.right[0]
+    if text[hyphen.start + 1 : hyphen.gap_end] == " " or not second.islower():
+        return True
+    return not is_known_word(first + second, rules.language) and all(
+        not word.islower() or is_known_word(word, rules.language) for word in (first, second)
+    )
 
 
 def _is_suspended(left: list[str], right: list[str], rules: Rules) -> bool:

@@ -7,12 +7,14 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from srl_plugins.text.english import ENGLISH
 from srl_plugins.text.rules import Rules, word_set
+from srl_plugins.text.spanish import SPANISH
 
-_RULES = {rules.language: rules for rules in [ENGLISH]}
+_RULES = {rules.language: rules for rules in [ENGLISH, SPANISH]}
 
 _SAMPLE = 400
 _LEAST_WORDS = 3
 _LEAST_LETTERS = 4
+_LEAST_KNOWN_SHARE = 0.75
 _LATIN_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "ca", "cs", "fi")
 _LATIN = re.compile(r"[a-zà-ɏ]")
 _NOT_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]")
@@ -70,3 +72,14 @@ def is_foreign(text: str, language: str) -> bool:
     rest = [word for word in words if word.lower() not in native | rival]
     unknown = [word for word in rest if not is_known_word(word, language)]
     return 2 * len(unknown) >= len(rest) and any(word.islower() for word in unknown)
+
+
+def is_written_in(text: str, language: str) -> bool:
+    """Whether few of its words are unknown in the language, and no other's are far commoner."""
+    words = _WORD.findall(text[:_SAMPLE])
+    distinct = {word.lower() for word in words}
+    common = {own: len(distinct & listed) for own, listed in _WORD_SETS.items()}
+    if 2 * common.get(language, 0) <= max(common.values()):
+        return False
+    known = [is_known_word(word, language) for word in list(filter(str.islower, words)) or distinct]
+    return sum(known) >= _LEAST_KNOWN_SHARE * len(known)

@@ -44,8 +44,10 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
         elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
             width = max(lines[other].width for other in nearby)
             is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
-        elif _splits_word(line, following) or (
-            reaches[index] and _are_plainly_wrapped(nearby, lines, reaches)
+        elif (
+            _opens_aside(following, rules)
+            or _splits_word(line, following)
+            or (reaches[index] and _are_plainly_wrapped(nearby, lines, reaches))
         ):
             is_break = False
         elif _is_headline(index, lines) or (
@@ -77,6 +79,11 @@ def _reach(line: Line, following: Line) -> int:
     if not following.text[0].islower() or BULLET.match(following.text):
         return 0
     return _with_next_word(line, following)
+
+
+def _opens_aside(line: Line, rules: Rules) -> bool:
+    """As in "—dijo Ana". A hyphen there may be a list's bullet."""
+    return line.text[0] in rules.dashes and line.text[0] != "-" and line.text[1:2].islower()
 
 
 def _splits_word(line: Line, following: Line) -> bool:

@@ -21,7 +21,7 @@ BULLET = re.compile(
     r"(?P<glyph>[•◦▪‣●○■☐✓➢\uf0b7])|(?P<dash>[-*+–—·]\s)|(?P<hash>#{1,6}\s)|(?P<rule>[=\-_*]{3,}$)"
     r"|(?P<number>(?:\d{1,2}(?:\.\d+)*[.)]|\(?[a-z]\)|\(\d{1,2}\)|[a-z]\.)\s)"
 )
-STOPPED = re.compile(r"""[.!?…]["'”’)\]]*$""")
+STOPPED = re.compile(r"""[.!?…]["'”’»)\]]*$""")
 _INNER_STOP = re.compile(r"""[a-z][.!?]["'”’)]? +["“]?[A-Z]""")
 # How many characters are read at each end of a line, and how many lines on each side of it.
 _EDGE, _NEIGHBOURS = 100, 4

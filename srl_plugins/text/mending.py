@@ -108,12 +108,17 @@ def _space_edits(text: str, rules: Rules, one_sentence: bool) -> Iterator[Edit]:
             yield start, end, "\n"
         else:
             wrapped = "\n" in gap[0] or "\r" in gap[0]
-            yield start, end, "" if wrapped and _needs_no_space(text, start, end) else " "
+            yield start, end, "" if wrapped and _needs_no_space(text, start, end, rules) else " "
 
 
-def _needs_no_space(text: str, start: int, end: int) -> bool:
+def _needs_no_space(text: str, start: int, end: int, rules: Rules) -> bool:
     """Lines are also wrapped at an unspaced dash or slash, and anywhere in an unspaced script."""
-    if start == 0 or end == len(text):
+    if (
+        start == 0
+        or end == len(text)
+        or text[start - 1] in rules.dashes
+        or text[end] in rules.dashes
+    ):
         return False
     if UNSPACED.match(text, start - 1) and UNSPACED.match(text, end):
         return True

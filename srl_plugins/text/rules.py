@@ -1,7 +1,8 @@
-"""What splitting needs to know of a language. `english.py` is the one example so far."""
+"""What splitting needs to know of a language. `english.py` and `spanish.py` are examples."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,14 @@ class Rules:
     coordinators: frozenset[str]
     # Words that stand before a page's number.
     page_words: frozenset[str]
+    # Dashes that open speech or an aside, and close it, with a space on the outer side alone.
+    dashes: str = ""
+    # Marks that open a question or an exclamation, which may be only a part of its sentence.
+    opening_marks: str = ""
+    # Each match is one word, where spaCy's tokenizer would join it to another or split it.
+    single_words: re.Pattern[str] | None = None
+    # How a corpus with straight quotes spells the language's typographic marks.
+    plain_marks: Mapping[str, str] = field(default_factory=dict)
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -27,7 +27,7 @@ _APART = re.compile(rf"{EMOJI.pattern}|``|(?<!')''(?!')|(?<![\w/&#])#[^\W\d_]\w*
 _PART = re.compile(r".{1,5000}\S*")
 _COMBINING = re.compile("[\u0300-\u036f]")
 _SHOUTED_CLITIC = re.compile(r"\b(?:[A-Z]{1,8}(?:N'?T|'(?:S|RE|VE|LL|D|M))|CANNOT)\b")
-_ABBREVIATION = re.compile(r"\b([A-Za-z]{1,6})\.(?= +(\w))")
+_ABBREVIATION = re.compile(r"\b([^\W\d_]{1,6})\.(?= +(\w))")
 # spaCy remembers every word that it has seen, so it is replaced before a long stream fills memory.
 _REMEMBERED_WORDS = 100_000
 # spaCy's tokenizers fill a cache as they go, and are not safe to share among threads.
@@ -87,9 +87,11 @@ class Segmenter:
         plain = _stand_ins(text)
         if self._language not in UNSPACED_LANGUAGES:
             plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
-        apart = [match.span() for match in _APART.finditer(plain)]
-        if apart:
-            plain = _APART.sub(lambda match: " " * len(match[0]), plain)
+        apart: list[Span] = []
+        for pattern in filter(None, [_APART, rules and rules.single_words]):
+            if matches := [match.span() for match in pattern.finditer(plain)]:
+                apart += matches
+                plain = pattern.sub(lambda match: " " * len(match[0]), plain)
         spans: list[Span] = []
         for part in _PART.finditer(plain):
             with _TOKENIZING:

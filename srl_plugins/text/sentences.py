@@ -2,26 +2,37 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
 from srl_plugins.text.edits import Span
 from srl_plugins.text.rules import Rules
 from srl_plugins.text.word_shapes import EMOJI
 
-# An ending takes along its closing marks, citations and smileys.
-_ENDING = re.compile(
-    r"(?P<mark>[.!?…。！？]+)"
-    r"""(?P<closing>(?:["'”’»)\]}」』）]| (?:''|”)(?=\s|$))*)"""
-    r"(?P<citation>(?: ?\[(?:\d[\d,;–\- ]{0,20}|[a-z]|\w{1,20} needed)\]|[⁰¹²³⁴-⁹]+)*)"
-    rf"(?: ?(?:{EMOJI.pattern}|[:;]-?[()DP](?!\w)))*"
-)
 _WORD_BEFORE = re.compile(r"(?:([^\s(\[]+)\s+)?[(\[\"'“‘]*((?:\w[\w.]*)?\w|°)?$")
-_WORD_AFTER = re.compile(r"""\s*(?P<opening>[\s"'“‘`«(\[¿¡*_]{0,6})(?P<word>\w+|\S)(?P<dot>\.)?""")
 _ITEM_NUMBER = re.compile(r"[(§]?\s?(\d{1,3}(\.\d{1,3})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
 _NUMBER = re.compile(r"[A-Z]?\d\w*|[IVX]{2,}|[§#$]")
 _ACRONYM = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]")
 _ADDRESS = re.compile(r" (https?://|www\.)")
 _NEARBY = 40
+
+
+@cache
+def _ending(dashes: str) -> re.Pattern[str]:
+    """An ending takes along its closing marks, citations and smileys."""
+    closing_dash = rf"|[{re.escape(dashes)}]+(?![\w¿¡«])" if dashes else ""
+    return re.compile(
+        r"(?P<mark>[.!?…。！？]+)"
+        rf"""(?P<closing>(?:["'”’»)\]}}」』）]| (?:''|”)(?=\s|$){closing_dash})*)"""
+        r"(?P<citation>(?: ?\[(?:\d[\d,;–\- ]{0,20}|[a-z]|\w{1,20} needed)\]|[⁰¹²³⁴-⁹]+)*)"
+        rf"(?: ?(?:{EMOJI.pattern}|[:;]-?[()DP](?!\w)))*"
+    )
+
+
+@cache
+def _word_after(dashes: str) -> re.Pattern[str]:
+    opening = rf"""[\s"'“‘`«(\[¿¡*_{re.escape(dashes)}]"""
+    return re.compile(rf"\s*(?P<opening>{opening}{{0,6}})(?P<word>\w+|\S)(?P<dot>\.)?")
 
 
 def split_sentences(text: str, spans: list[Span], rules: Rules) -> Iterator[list[Span]]:
@@ -30,7 +41,7 @@ def split_sentences(text: str, spans: list[Span], rules: Rules) -> Iterator[list
         return
     index_of_end = {end: index for index, (_, end) in enumerate(spans, start=1)}
     lines = ((match.start(), None) for match in re.finditer("\n", text))
-    endings = ((match.end(), match) for match in _ENDING.finditer(text))
+    endings = ((match.end(), match) for match in _ending(rules.dashes).finditer(text))
     first = 0
     for place, ending in sorted(chain(lines, endings), key=lambda pair: pair[0]):
         index = index_of_end.get(place, first)
@@ -44,7 +55,7 @@ def split_sentences(text: str, spans: list[Span], rules: Rules) -> Iterator[list
 
 def _ends(text: str, start: int, ending: re.Match[str], rules: Rules) -> bool:
     """Whether the sentence that began at `start` stops here."""
-    mark, after = ending["mark"], _WORD_AFTER.match(text, ending.end())
+    mark, after = ending["mark"], _word_after(rules.dashes).match(text, ending.end())
     if not after or after["word"] in ",;:.)!?" or _in_brackets(text, start, ending):
         return False
     if after.end() == len(text) and after["word"] in "\"'“”":
@@ -54,10 +65,15 @@ def _ends(text: str, start: int, ending: re.Match[str], rules: Rules) -> bool:
     following = after["word"]
     opens = following.lower() in rules.first_words and not after["dot"]
     opens = opens or _ADDRESS.match(text, ending.end()) is not None
-    in_lower_case = text[start : start + _NEARBY].lstrip("\"'“(")[:1].islower()
+    openers = "\"'“(" + rules.opening_marks + rules.dashes
+    in_lower_case = text[start : start + _NEARBY].lstrip(openers)[:1].islower()
     if mark == "." and ending["closing"] in ("", "]") and not ending["citation"]:
         return _full_stop_ends(text, start, ending.start(), after, opens, in_lower_case, rules)
     if following.islower():
+        if not in_lower_case and _goes_on_after_question(
+            text[start : ending.start()], after, rules
+        ):
+            return False
         plain = not ending["closing"] and mark[-1] in "?!"
         return (plain and (in_lower_case or opens)) or (in_lower_case and mark == "." and opens)
     if mark[-1] in "?!" and ending["closing"]:
@@ -67,6 +83,12 @@ def _ends(text: str, start: int, ending: re.Match[str], rules: Rules) -> bool:
         or mark[-1] in "?!"
         or (following not in rules.always_capitalised and following[0].isupper())
     )
+
+
+def _goes_on_after_question(before: str, after: re.Match[str], rules: Rules) -> bool:
+    """As in "¿Vienes? le dijo" and "Ven ya! —le dijo", where a word in lower case follows."""
+    has_dash = any(dash in after["opening"] for dash in rules.dashes)
+    return has_dash or any(mark in before for mark in rules.opening_marks)
 
 
 def _full_stop_ends(

@@ -15,18 +15,22 @@ class Grammar:
         negative_adverbs: they deny their verb, also where the model gave them no role.
         negative_quantifiers: they deny an event when they are, or determine, a participant.
         negative_links: conjunctions and prepositions that deny the event which they introduce.
+        negative_concord: a negative word after its verb only agrees with another, or means "any".
         not_denials: phrases that start with a negative word, and deny nothing.
         source_phrases: they introduce a speaker without a verb of saying.
         name_links: prepositions that can be part of a name.
+        verbs_of_saying: their lemmas, for a model that has no frame files to tell them by.
     """
 
     modals: Mapping[str, str] = field(default_factory=dict)
     negative_adverbs: Phrases = ()
     negative_quantifiers: frozenset[str] = frozenset()
     negative_links: frozenset[str] = frozenset()
+    negative_concord: bool = False
     not_denials: Phrases = ()
     source_phrases: Phrases = ()
     name_links: frozenset[str] = frozenset()
+    verbs_of_saying: frozenset[str] = frozenset()
 
 
 def phrases(text: str) -> Phrases:

@@ -43,6 +43,11 @@ def _denies(context: Context, word: int) -> bool:
     return phrase_end(words, word, context.grammar.not_denials) is None
 
 
+def _only_agrees(context: Context, word: int, frame: Frame) -> bool:
+    """As "nada" does in "no quiere comprar nada", which denies only the wanting."""
+    return context.grammar.negative_concord and word > frame.predicate
+
+
 def _has_negative_adverb(context: Context, frame: Frame) -> bool:
     if frame.pos != "verb" or frame.form == "auxiliary":
         return False
@@ -50,7 +55,7 @@ def _has_negative_adverb(context: Context, frame: Frame) -> bool:
     return any(
         start >= 0 and phrase_end(context.words, start, adverbs) == word + 1
         for word in context.dependents(context.clause_head(frame.predicate), "advmod")
-        if _denies(context, word)
+        if _denies(context, word) and not _only_agrees(context, word, frame)
         for start in (word, word - 1)
     )
 
@@ -70,7 +75,7 @@ def _has_negative_quantifier(context: Context, frame: Frame, parents: Mapping[in
         if context.words[determiner] in quantifiers and _denies(context, determiner):
             return frame.pos != "verb"
     for argument in frame.arguments:
-        if (place := _quantifier(context, argument)) is None:
+        if (place := _quantifier(context, argument)) is None or _only_agrees(context, place, frame):
             continue
         if not is_numbered(argument.role):
             if _is_negative_adverbial(context, argument, place, word):
@@ -131,7 +136,7 @@ def _quantifier(context: Context, argument: Argument) -> int | None:
 
 def _is_negative_adverbial(context: Context, argument: Argument, place: int, verb: int) -> bool:
     """True of "nowhere" and of "at no point did he pay", but not of "he paid in no time"."""
-    if argument.end - argument.start == 1:
+    if argument.end - argument.start == 1 or context.grammar.negative_concord:
         return argument.role != "ARGM-DIS"
     if place == argument.start or argument.end > verb:
         return False

@@ -17,16 +17,18 @@ _SPEAKER = re.compile(r"\b(speaker|sayer)\b", re.IGNORECASE)
 
 
 class VerbsOfSaying:
-    """Without a lexicon, there are none."""
+    """Without a lexicon, they are the rolesets of the `listed` lemmas."""
 
-    def __init__(self, lexicon: FrameLexicon | None) -> None:
-        self._lexicon = lexicon
+    def __init__(self, lexicon: FrameLexicon | None, listed: frozenset[str] = frozenset()) -> None:
+        self._lexicon, self._listed = lexicon, listed
         self._says: dict[str | None, bool] = {}
         self._may_say: dict[str | None, bool] = {}
 
     def says(self, roleset: str | None) -> bool:
+        if self._lexicon is None:
+            return split_roleset(roleset or "")[0] in self._listed
         if roleset not in self._says:
-            if self._lexicon is None or (entry := self._lexicon.get(roleset)) is None:
+            if (entry := self._lexicon.get(roleset)) is None:
                 return False  # names outside the lexicon are endless, and are not remembered
             self._says[roleset] = _is_saying(entry)
         return self._says[roleset]

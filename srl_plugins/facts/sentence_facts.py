@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.sentence import Syntax
+from srl_plugins.facts.ancora_parse import is_ancora, propbank_frame, universal_syntax
 from srl_plugins.facts.context import Context
 from srl_plugins.facts.english import ENGLISH
 from srl_plugins.facts.grammar import Grammar
@@ -13,11 +14,16 @@ from srl_plugins.facts.nesting import find_parents
 from srl_plugins.facts.quotations import Quotation, find_quotations
 from srl_plugins.facts.saying import VerbsOfSaying
 from srl_plugins.facts.short_names import Run, short_name
+from srl_plugins.facts.spanish import SPANISH
 from srl_plugins.facts.speech import find_reports
 from srl_plugins.lexicon.word_forms import lemmatize
 
-GRAMMARS = {"en": ENGLISH}
+GRAMMARS = {"en": ENGLISH, "es": SPANISH}
 _NO_GRAMMAR = Grammar()
+
+
+def grammar_for(language: str) -> Grammar:
+    return GRAMMARS.get(language, _NO_GRAMMAR)
 
 
 class SentenceFacts:
@@ -42,7 +48,10 @@ class SentenceFacts:
         saying: VerbsOfSaying,
         spaced: Sequence[bool] | None = None,
     ) -> None:
-        grammar = GRAMMARS.get(language, _NO_GRAMMAR)
+        grammar = grammar_for(language)
+        if syntax and is_ancora(syntax):
+            syntax = universal_syntax(words, syntax)
+            frames = [propbank_frame(words, frame, syntax) for frame in frames]
         context = self._context = Context(words, frames, syntax, grammar)
         self.parents = find_parents(context)
         self.negated = find_negated(context, self.parents)

@@ -218,5 +218,8 @@ def _sourced(context: Context) -> Iterator[Report]:
             end = max(piece.end for piece in frame.pieces)
         else:
             start = min(piece.start for piece in frame.pieces)
-        yield Report((name, argument.end), start, argument.start)
-        yield Report((name, argument.end), argument.end, end)
+        clause = context.frames.get(argument.head or 0) if context.is_clause(argument) else None
+        # In "según dijo la policía", the phrase introduces a verb and its speaker.
+        if speaker := _speaker(context, clause) if clause else (name, argument.end):
+            yield Report(speaker, start, argument.start)
+            yield Report(speaker, argument.end, end)

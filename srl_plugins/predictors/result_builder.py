@@ -9,7 +9,8 @@ from srl_plugins.corpus.roles import Spelling
 from srl_plugins.corpus.sentence import Syntax
 from srl_plugins.facts.long_quotations import Speech
 from srl_plugins.facts.saying import VerbsOfSaying
-from srl_plugins.facts.sentence_facts import SentenceFacts
+from srl_plugins.facts.sentence_facts import SentenceFacts, grammar_for
+from srl_plugins.lexicon.ancora_lexicon import lemma_in_roleset
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.lexicon.plain_meanings import plain_meanings
 from srl_plugins.lexicon.role_names import base_role, modifier_name
@@ -38,7 +39,7 @@ class Glossary:
     ) -> None:
         self.lexicon, self.language = lexicon, language
         self._thematic_roles = thematic_roles
-        self.saying = VerbsOfSaying(lexicon)
+        self.saying = VerbsOfSaying(lexicon, grammar_for(language).verbs_of_saying)
         self._meanings: dict[str | None, dict[str | None, str]] = {}
 
     def meaning(self, roleset: str | None, role: str | None = None) -> str | None:
@@ -53,7 +54,7 @@ class Glossary:
     def lemma(self, word: str, roleset: str | None, word_class: str | None) -> str:
         """A predicate's lemma. The roleset tells whether `wound` is a form of `wind`."""
         listed = self.lexicon and self.lexicon.lemma(word, roleset, word_class)
-        return listed or lemmatize(word, self.language)
+        return listed or lemma_in_roleset(word, roleset) or lemmatize(word, self.language)
 
 
 @dataclass(frozen=True)

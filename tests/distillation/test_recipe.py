@@ -102,7 +102,7 @@ def test_the_spanish_recipe(tmp_path, monkeypatch):
         shutil.rmtree(folder)
     pipeline = srl_plugins.load("es.tar.gz").pipeline
     (verb,) = pipeline.run_one({"sentence": "Łucja lo ha dicho.", "predicates": [3]}).frames
-    assert verb.roleset == "decir.a3"
+    assert (verb.roleset, verb.lemma) == ("decir.a3", "decir")
     assert pipeline.glossary.meaning(verb.roleset, "ARG0") == "doer"
 
 

@@ -10,6 +10,7 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Frame, Sentence
+from srl_plugins.lexicon.ancora_lexicon import AncoraLexicon
 from srl_plugins.lexicon.corpus_lexicon import RolesetLexicon
 from srl_plugins.lexicon.frame_lexicon import Candidate, FrameLexicon
 from srl_plugins.modules import namespaces
@@ -124,9 +125,9 @@ class RolesetChooser(nn.Module, Registrable):
     ) -> None:
         super().__init__()
         self.detached = detach
-        self._lexicon = RolesetLexicon(
-            namespaces.entries(vocab, namespaces.WORD_ROLESETS), language
-        )
+        entries = namespaces.entries(vocab, namespaces.WORD_ROLESETS)
+        self._lexicon = RolesetLexicon(entries, language)
+        self._ancora = AncoraLexicon(entries) if AncoraLexicon.suits(entries, language) else None
         self._ids: dict[str | None, int] = {r: i + 1 for i, r in enumerate(self._lexicon.rolesets)}
         self.projection = nn.Sequential(nn.Linear(input_dim, hidden_dim), nn.LeakyReLU(LEAK))
         self.rolesets = nn.Embedding(len(self._ids) + 1, hidden_dim, padding_idx=0)
@@ -134,7 +135,14 @@ class RolesetChooser(nn.Module, Registrable):
 
     def forward(self, states: Tensor, words: Sequence[str]) -> RolesetScores:
         """The predicates' (N, input_dim) states, and their words."""
-        candidates = [self._candidates(word) for word in words]
+        return self._scores(states, [self._candidates(word) for word in words])
+
+    def _scores(
+        self,
+        states: Tensor,
+        candidates: list[list[str | None]],
+        companions: list[list[tuple[int, ...]]] | None = None,
+    ) -> RolesetScores:
         width = max(map(len, candidates), default=1)
         rows = [[self._ids.get(c, 0) for c in row] + [0] * (width - len(row)) for row in candidates]
         ids = tensor_on(states.device, rows).view(-1, width)
@@ -142,7 +150,8 @@ class RolesetChooser(nn.Module, Registrable):
 
         hidden = self.projection(states.detach() if self.detached else states)
         scores = (self.rolesets(ids) * hidden.unsqueeze(1)).sum(-1).float() - ranks.log()
-        return RolesetScores(candidates, scores.masked_fill((ids == 0) & (ranks > 1), MASKED))
+        scores = scores.masked_fill((ids == 0) & (ranks > 1), MASKED)
+        return RolesetScores(candidates, scores, companions)
 
     def choose(
         self,
@@ -152,11 +161,20 @@ class RolesetChooser(nn.Module, Registrable):
         word_classes: Tensor | None = None,
     ) -> RolesetScores:
         """Takes (batch, words, input_dim), and a tagger's (N, classes) probabilities if any."""
-        words = [sentences[row].words[position] for row, position in predicates.pairs()]
-        return self(predicates.select(states), words)
+        places = [(sentences[row].words, position) for row, position in predicates.pairs()]
+        if self._ancora is None:
+            return self(predicates.select(states), [words[position] for words, position in places])
+        options = [self._ancora.candidates(*place) for place in places]
+        return self._scores(
+            predicates.select(states),
+            [[candidate.roleset for candidate in own] for own in options],
+            [[candidate.companions for candidate in own] for own in options],
+        )
 
     def candidates(self, words: Sequence[str], position: int) -> list[Candidate]:
         """The rolesets that it would choose among for a word."""
+        if self._ancora is not None:
+            return self._ancora.candidates(words, position)
         return [Candidate(name) for name in self._candidates(words[position]) if name]
 
     def knows(self, roleset: str | None) -> bool | None:

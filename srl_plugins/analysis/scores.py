@@ -56,8 +56,10 @@ def _span_scores(pair: Aligned) -> dict[str, Any]:
         for own, other in ((pair.found, pair.due), (pair.due, pair.found))
     )
     mislabelled = Counts(correct=(excess & missed).total())
+    numbered = (counts for role, counts in scores.roles.items() if role[-1].isdigit())
     return scores.arguments.to_json() | {
         "kind": "span",
+        "numbered": sum(numbered, Counts()).to_json(),
         "unlabelled": (scores.arguments + mislabelled).to_json(),
         "propositions": scores.perfect_propositions.to_json(),
         "roles": _by_name(dict(sorted(scores.roles.items()))),

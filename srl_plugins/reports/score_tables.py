@@ -22,7 +22,7 @@ def metric_name(result: Result) -> str:
 
 
 def score_tables(result: Result) -> Iterator[Table]:
-    names = ["arguments", "senses"] if result["kind"] == "dependency" else []
+    names = ["arguments", "senses"] if result["kind"] == "dependency" else ["numbered"]
     parts = {name: result[name] for name in [*names, "unlabelled", "propositions"]}
     title = f"{metric_name(result)} on {result['sentences']:,} sentences"
     yield _scores(title, "", {"official": result} | parts)

@@ -45,6 +45,8 @@ def test_the_span_score():
     assert result["overlap"]["exact"]["f1"] == pytest.approx(result["f1"])
     assert result["unlabelled_overlap"]["exact"]["f1"] == pytest.approx(result["unlabelled"]["f1"])
     assert result["unlabelled"]["f1"] > result["f1"]
+    modifiers = sum(own["gold"] for role, own in result["roles"].items() if "ARGM" in role)
+    assert 0 < result["numbered"]["gold"] == result["gold"] - modifiers < result["gold"]
 
 
 @pytest.mark.parametrize("suffix", GOLD)

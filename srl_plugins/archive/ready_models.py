@@ -7,6 +7,7 @@ from allennlp.common.checks import ConfigurationError
 from srl_plugins.archive.public_encoders import PublicEncoder
 
 DEFAULT_MODEL = "srl://en"
+MODEL_FOR_LANGUAGE = {"en": DEFAULT_MODEL, "es": "srl://es"}
 # The encoder that a ready model leaves out, and the bytes of its download.
 ENCODERS = {
     "en-large": (

@@ -10,6 +10,7 @@ from typing import Any
 
 from allennlp.common.checks import ConfigurationError
 
+from srl_plugins.archive.ready_models import MODEL_FOR_LANGUAGE
 from srl_plugins.corpus import Sentence
 from srl_plugins.corpus.roles import long_role, short_role
 from srl_plugins.dataset_readers.base import SentenceReader
@@ -24,7 +25,7 @@ from srl_plugins.predictors.speakers import line_breaks_before, with_speakers
 from srl_plugins.results import LabelledSentence, LabelledText, Result
 from srl_plugins.tables import RowMaker
 from srl_plugins.tables.rows import NO_FACTUALITY
-from srl_plugins.text.languages import is_foreign
+from srl_plugins.text.languages import is_foreign, is_written_in
 from srl_plugins.text.segmentation import UNSPACED_LANGUAGES, Segmenter
 
 logger = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ _EXCERPT.maxstring = 80
 # Enough that a GPU's batches of similar sentences are still large.
 _GPU_BATCH_SIZE = 4096
 _OUT_OF_MEMORY = "The sentence does not fit in GPU memory. Split it, or use the CPU."
-_FOREIGN = "%s is not in the model's language, %r, so its frames mean little. This is said once."
+_FOREIGN = "%s is not in the model's language, %r, so its frames mean little.%s This is said once."
 
 
 class Pipeline:
@@ -188,13 +189,21 @@ class Pipeline:
             return sentence
         if not self._warned_of_language:
             self._warned_of_language = True
-            logger.warning(_FOREIGN, _EXCERPT.repr(sentence.text), self.model.language)
+            advice = _model_advice(sentence.clean_text or "", self.model.language)
+            logger.warning(_FOREIGN, _EXCERPT.repr(sentence.text), self.model.language, advice)
         return replace(sentence, foreign=True)
 
 
 def failure(item: Any, error: str) -> Result:
     """The result of an input that cannot be labelled."""
     return LabelledText((), error) if is_document(item) else LabelledSentence((), (), error=error)
+
+
+def _model_advice(text: str, own_language: str) -> str:
+    for language, model in MODEL_FOR_LANGUAGE.items():
+        if language != own_language and is_written_in(text, language):
+            return f" Use the model {model} for it."
+    return ""
 
 
 def _is_missing(value: Any) -> bool:

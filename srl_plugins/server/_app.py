@@ -41,9 +41,8 @@ def make_app(predictor: Predictor, settings: Settings, traffic: Traffic) -> Fast
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     service = Service(steps_of(predictor), settings, traffic, registry)
-    lexicon = (
-        predictor.pipeline.glossary.lexicon if isinstance(predictor, FramesPredictor) else None
-    )
+    glossary = predictor.pipeline.glossary if isinstance(predictor, FramesPredictor) else None
+    lexicon = glossary.lexicon if glossary else None
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -117,18 +116,22 @@ def make_app(predictor: Predictor, settings: Settings, traffic: Traffic) -> Fast
         """Requests, latency, batch size and queue length, for Prometheus."""
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
-    _add_page(app, settings)
+    _add_page(app, settings, glossary.language if glossary else "en")
     return app
 
 
-def _add_page(app: FastAPI, settings: Settings) -> None:
+def _add_page(app: FastAPI, settings: Settings, language: str) -> None:
     if settings.static_dir:
         app.mount("/", StaticFiles(directory=settings.static_dir, html=True))
         return
     template = Template((_STATIC / "page.html").read_text(encoding="utf-8"))
     fields = json.dumps(list(settings.field_names))
     html = template.substitute(
-        title=escape(settings.title), fields=escape(fields), key=KEY, doubtful_below=DOUBTFUL_BELOW
+        title=escape(settings.title),
+        fields=escape(fields),
+        key=KEY,
+        doubtful_below=DOUBTFUL_BELOW,
+        language=escape(language),
     )
 
     @app.get("/", include_in_schema=False)

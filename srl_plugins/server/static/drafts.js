@@ -2,15 +2,23 @@
 
 import { byId, element } from "./dom.js";
 
-const EXAMPLES = {
-  News: "The council sold the old harbour to a shipping firm on Monday. Residents were not consulted, and the mayor called off her visit.",
-  Contract: "The tenant shall return the keys to the landlord within five days after the lease ends.",
-  Science: "Heat damages the protein, which then blocks the growth of new cells.",
+const EXAMPLES_BY_LANGUAGE = {
+  en: {
+    News: "The council sold the old harbour to a shipping firm on Monday. Residents were not consulted, and the mayor called off her visit.",
+    Contract: "The tenant shall return the keys to the landlord within five days after the lease ends.",
+    Science: "Heat damages the protein, which then blocks the growth of new cells.",
+  },
+  es: {
+    News: "El ayuntamiento vendió el viejo puerto a una naviera el lunes. Nadie consultó a los vecinos, y la alcaldesa canceló su visita.",
+    Contract: "El inquilino deberá devolver las llaves al propietario en un plazo de cinco días.",
+    Science: "El calor daña la proteína y frena el crecimiento de las células nuevas.",
+  },
 };
 const STORAGE_KEY = "srl-drafts";
 const EXCERPT_LENGTH = 24;
 
-const box = byId("text");
+const box = byId("text"); // its language is the model's
+const EXAMPLES = EXAMPLES_BY_LANGUAGE[box.lang] ?? EXAMPLES_BY_LANGUAGE.en;
 let drafts = []; // { text, isMain }: the main one is "my text", and the others are later edits
 
 export function offerExamples(onChoice) {

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ from allennlp.common.checks import ConfigurationError
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+import srl_plugins
 from srl_plugins.predictors.batches import input_batches
 from srl_plugins.predictors.resumption import unanswered
 from tests.data import fixture
@@ -165,3 +167,15 @@ def test_an_output_that_is_the_input_under_another_name_is_refused(flags, job, t
     with pytest.raises(ConfigurationError, match="is the input file"):
         job(*flags)
     assert (tmp_path / "in").read_text().startswith(GOOD)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("El Dr. Vidal vendió la finca.", ["srl://es"]),
+        ("Der Bäcker hat dem Matrosen das Brot verkauft.", []),
+    ],
+)
+def test_the_warning_names_a_ready_model_for_the_texts_language(text, advice, archive_of, caplog):
+    assert srl_plugins.load(archive_of("span_baseline"))(text).foreign
+    assert re.findall(r"srl://\w+", caplog.text) == advice

@@ -20,8 +20,8 @@ from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import long_role
 from srl_plugins.corpus.sentence import verb_pieces
+from srl_plugins.corpus.thematic_roles import ThematicRoles
 from srl_plugins.corpus.verb_forms import VERB_FORMS
-from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.lexicon.word_forms import WORD_CLASSES
 from srl_plugins.metrics.base import SentenceMetric
 from srl_plugins.metrics.factuality import FactualityMetric

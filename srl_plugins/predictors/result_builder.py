@@ -7,6 +7,7 @@ from itertools import pairwise
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.roles import Spelling
 from srl_plugins.corpus.sentence import Syntax
+from srl_plugins.corpus.thematic_roles import ThematicRoles
 from srl_plugins.facts.long_quotations import Speech
 from srl_plugins.facts.saying import VerbsOfSaying
 from srl_plugins.facts.sentence_facts import SentenceFacts, grammar_for
@@ -14,7 +15,6 @@ from srl_plugins.lexicon.ancora_lexicon import lemma_in_roleset
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.lexicon.plain_meanings import plain_meanings
 from srl_plugins.lexicon.role_names import base_role, modifier_name
-from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.lexicon.word_forms import lemmatize
 from srl_plugins.predictors.inputs import Passage
 from srl_plugins.results import (

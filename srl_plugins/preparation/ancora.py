@@ -11,7 +11,7 @@ from srl_plugins.corpus import CorpusError, Sentence, write_corpus
 from srl_plugins.corpus.conversion import on_head_words
 from srl_plugins.corpus.formats import ancora, conll2005, conll2009, conllu
 from srl_plugins.corpus.sentence import Source
-from srl_plugins.lexicon.thematic_roles import ThematicRoles
+from srl_plugins.corpus.thematic_roles import ThematicRoles
 from srl_plugins.preparation.ewt import SPLITS
 from srl_plugins.preparation.releases import find_files
 

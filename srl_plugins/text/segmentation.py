@@ -88,7 +88,7 @@ class Segmenter:
         if self._language not in UNSPACED_LANGUAGES:
             plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
         apart: list[Span] = []
-        for pattern in filter(None, [_APART, rules and rules.single_words]):
+        for pattern in filter(None, [_APART, rules.single_words if rules else None]):
             if matches := [match.span() for match in pattern.finditer(plain)]:
                 apart += matches
                 plain = pattern.sub(lambda match: " " * len(match[0]), plain)

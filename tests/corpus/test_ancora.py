@@ -9,8 +9,8 @@ from allennlp.common.checks import ConfigurationError
 from srl_plugins.corpus import CorpusError, detect_format, read_corpus
 from srl_plugins.corpus.formats.ancora import parse_document
 from srl_plugins.corpus.formats.syntax_columns import constituents, lemmas, tags
+from srl_plugins.corpus.thematic_roles import ThematicRoles
 from srl_plugins.dataset_readers.span import AncoraReader
-from srl_plugins.lexicon.thematic_roles import ThematicRoles
 from srl_plugins.preparation.ancora import prepare_ancora
 from tests.data import FIXTURES, ancora_release, frame, shared
 from tests.runs import allennlp, run_metrics, train

@@ -3,7 +3,7 @@
 import pytest
 
 from srl_plugins.corpus import Argument, CorpusError, Frame
-from srl_plugins.lexicon.thematic_roles import ThematicRoles
+from srl_plugins.corpus.thematic_roles import ThematicRoles
 from srl_plugins.predictors.result_builder import Glossary
 from tests.data import sentence
 

@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from srl_plugins.corpus import CorpusError, Sentence
-from srl_plugins.corpus.files import StrPath, read_text
+from srl_plugins.corpus.files import CorpusError, StrPath, read_text
+from srl_plugins.corpus.sentence import Sentence
 from srl_plugins.lexicon.rolesets import split_roleset
 
 
 class ThematicRoles:
     """The commonest meaning of each role: in a roleset, and in a class of rolesets.
 
-    `table` maps `vender.a3`, and the class `.a3`, to such as `{"ARG0": "agent"}`.
+    `table` maps `vender.a3`, and the class `.a3`, to such as `{"ARG0": "doer"}`.
     """
 
     def __init__(self, table: Mapping[str, Mapping[str, str]]) -> None:
@@ -40,7 +40,7 @@ class ThematicRoles:
                 return cls(table)
         except (json.JSONDecodeError, AttributeError):
             pass
-        raise CorpusError(f'{path} is not a table such as {{"vender.a3": {{"ARG0": "agent"}}}}.')
+        raise CorpusError(f'{path} is not a table such as {{"vender.a3": {{"ARG0": "doer"}}}}.')
 
     def write(self, path: Path) -> None:
         path.write_text(json.dumps(self._table, ensure_ascii=False, indent=1), encoding="utf-8")

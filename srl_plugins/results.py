@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import long_role
-from srl_plugins.corpus.sentence import verb_pieces
+from srl_plugins.corpus.sentence import spans_overlap, verb_pieces
 from srl_plugins.lexicon.role_names import base_role
 from srl_plugins.reports.frame_page import frames_html
 from srl_plugins.reports.shown_sentence import shown_sentences
@@ -342,9 +342,9 @@ def _is_light_verb(verb: LabelledFrame, noun: LabelledFrame) -> bool:
 
 def _fits(argument: LabelledArgument, verb: int, others: Sequence[LabelledArgument]) -> bool:
     """Whether a noun's argument can join its light verb's `others` without an overlap."""
-    taken = [(verb, verb + 1), *((other.start, other.end) for other in others)]
-    is_free = all(argument.end <= start or end <= argument.start for start, end in taken)
-    return is_free and not argument.role.endswith("-LVB")
+    if argument.start <= verb < argument.end or argument.role.endswith("-LVB"):
+        return False
+    return not any(spans_overlap(argument, other) for other in others)
 
 
 def _joined(first: LabelledArgument, second: LabelledArgument) -> LabelledArgument:
@@ -390,13 +390,14 @@ def tags_and_description(
     arguments: Sequence[LabelledArgument],
 ) -> tuple[tuple[str, ...], str]:
     """A frame's BIO tags and bracketed text. Of arguments that overlap, the likelier is shown."""
-    spans = [(piece.start, piece.end, piece.role) for piece in pieces]
-    spans = spans or [(predicate, predicate + 1, "V")]
+    shown: list[Argument | LabelledArgument] = [*pieces] or [
+        Argument(predicate, predicate + 1, "V")
+    ]
     for argument in sorted(arguments, key=lambda argument: -argument.score):
-        if all(argument.end <= start or end <= argument.start for start, end, _ in spans):
-            spans.append((argument.start, argument.end, argument.role))
+        if not any(spans_overlap(argument, span) for span in shown):
+            shown.append(argument)
     tags, parts = ["O"] * len(words), list(words)
-    for start, end, role in sorted(spans, reverse=True):
+    for start, end, role in sorted(((s.start, s.end, s.role) for s in shown), reverse=True):
         tags[start:end] = [f"B-{role}"] + [f"I-{role}"] * (end - start - 1)
         parts[start:end] = [f"[{role}: {' '.join(words[start:end])}]"]
     return tuple(tags), " ".join(parts)

@@ -8,6 +8,7 @@ from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.models import load_archive
 
 from srl_plugins.corpus import Frame, Sentence
+from srl_plugins.corpus.sentence import spans_overlap
 from srl_plugins.dataset_readers.base import SentenceReader
 from srl_plugins.models.prediction import predict_sentences
 from srl_plugins.models.srl import SrlModel
@@ -55,7 +56,7 @@ def with_omitted_modifiers(example: Frame, predicted: Frame) -> Frame:
         for argument in predicted.arguments
         if argument.role.startswith(("ARGM", "R-"))
         and argument.score >= _SURE_MODIFIER
-        and all(argument.end <= own.start or own.end <= argument.start for own in example.pieces)
+        and not any(spans_overlap(argument, piece) for piece in example.pieces)
     ]
     arguments = tuple(sorted([*example.arguments, *omitted]))
     return replace(example, arguments=arguments, factual_score=predicted.factual_score)

@@ -66,7 +66,7 @@ class Batch:
         return total
 
 
-class Begun(dict[str, dict[str, Tensor]]):
+class StartedTokens(dict[str, dict[str, Tensor]]):
     """Tokens that are on the device, with the batch whose work has begun there."""
 
     batch: Batch
@@ -146,9 +146,9 @@ class SentenceModel(ArchivedModel):
         """Gives a GPU the start of `predict`'s work, and at once returns tokens for that call."""
         precision = self.prediction_precision(precision)
         batch = self._pass(self.begin_batch, tokens, sentences, False, precision, teaches)
-        begun = Begun(batch.tokens)
-        begun.batch = batch
-        return begun
+        started = StartedTokens(batch.tokens)
+        started.batch = batch
+        return started
 
     def begin_batch(self, batch: Batch) -> None:
         """Does whatever part of `annotate_batch` needs no wait for the device."""
@@ -193,7 +193,7 @@ class SentenceModel(ArchivedModel):
         teaches: bool = False,
     ) -> Batch:
         device = self.device
-        if isinstance(tokens, Begun):
+        if isinstance(tokens, StartedTokens):
             batch = tokens.batch
         else:
             tokens, mask = _on_device(tokens, sentences, device)

@@ -17,7 +17,7 @@ from srl_plugins.archive.model import ArchivedModel
 from srl_plugins.archive.packing import stored_files
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import CORE_ROLES
-from srl_plugins.corpus.sentence import Beliefs, label_arguments
+from srl_plugins.corpus.sentence import Beliefs, label_arguments, spans_overlap
 from srl_plugins.models.base import Batch
 from srl_plugins.models.held import HeldModel
 from srl_plugins.models.srl import SrlModel
@@ -102,7 +102,7 @@ def mean_frame(frames: Sequence[Frame], shares: Sequence[float], unique_core_rol
     allowed = [
         own
         for own in believed
-        if all(own.end <= piece.start or piece.end <= own.start for piece in verb)
+        if not any(spans_overlap(own, piece) for piece in verb)
         # A dependency model may choose a predicate as its own argument.
         or (not chooser.verb_pieces and (own.start, own.end) in heads)
     ]

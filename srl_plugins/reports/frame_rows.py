@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from srl_plugins.corpus import Argument, Frame, Sentence
 from srl_plugins.corpus.roles import VERB_ROLES
+from srl_plugins.corpus.sentence import spans_overlap
 from srl_plugins.lexicon.role_names import NEGATION
 from srl_plugins.reports.shown_sentence import ShownSentence, as_shown
 
@@ -131,7 +132,7 @@ def _rows(
     layers: list[list[Argument]] = []
     for piece in _pieces(frame):
         for layer in layers:
-            if all(piece.end <= other.start or other.end <= piece.start for other in layer):
+            if not any(spans_overlap(piece, other) for other in layer):
                 layer.append(piece)
                 break
         else:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.formats.syntax_columns import word_class
@@ -10,6 +9,10 @@ from srl_plugins.corpus.sentence import Syntax
 from srl_plugins.facts.grammar import Grammar
 
 SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
+PROPER_NOUNS = ("NNP", "NNPS", "PROPN")
+
+# The words from one position up to another.
+Run = tuple[int, int]
 
 
 class Context:
@@ -17,6 +20,7 @@ class Context:
 
     Attributes:
         words: in lower case, with straight apostrophes.
+        vocabulary: the same words as a set, with which a rule sees at once that it cannot apply.
         frames: by the position of their predicates, in order.
     """
 
@@ -25,23 +29,29 @@ class Context:
     ) -> None:
         self.written, self.grammar, self.has_syntax = words, grammar, syntax is not None
         self.words = [word.lower().replace("’", "'") for word in words]
+        self.vocabulary = frozenset(self.words)
         self.frames = {frame.predicate: frame for frame in frames}
         self._predicates = sorted(self.frames)
         blank = [""] * len(words)
         self.tags, self.heads, self.relations = syntax or Syntax(blank, range(len(words)), blank)
-
-    @cached_property
-    def _dependents(self) -> dict[int, list[int]]:
-        dependents: dict[int, list[int]] = {}
+        self._dependents: list[list[int]] = [[] for _ in words]
         for word, head in enumerate(self.heads):
             if word != head:
-                dependents.setdefault(head, []).append(word)
-        return dependents
+                self._dependents[head].append(word)
 
     def dependents(self, head: int, *relations: str) -> list[int]:
         """The words that hang on `head`, by one of these Universal Dependencies `relations`."""
-        below = self._dependents.get(head, [])
-        return [word for word in below if self.relations[word] in relations] if relations else below
+        below = self._dependents[head]
+        if not (below and relations):
+            return below
+        return [word for word in below if self.relations[word] in relations]
+
+    def phrase(self, head: int) -> Run:
+        """The run of a word and all that hangs on it."""
+        words = [head]
+        for word in words:
+            words += (dependent for dependent in self.dependents(word) if dependent != head)
+        return min(words), max(words) + 1
 
     def clause_head(self, verb: int) -> int:
         """The word on which a verb's auxiliaries hang: itself, or a copula's complement."""

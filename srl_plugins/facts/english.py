@@ -30,4 +30,9 @@ ENGLISH = Grammar(
     ),
     source_phrases=phrases("according to, in the words of"),
     name_links=frozenset(["of", "for"]),
+    complementizers=frozenset(["that"]),
+    citing_conjunctions=frozenset(["as"]),
+    interlocutors=frozenset(["i", "me", "we", "us", "'s", "you"]),
+    third_persons=frozenset(["he", "she", "they"]),
+    person_endings=("er", "ers", "or", "ors", "ist", "ists", "ian", "ians", "man", "men"),
 )

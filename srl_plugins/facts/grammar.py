@@ -19,6 +19,11 @@ class Grammar:
         not_denials: phrases that start with a negative word, and deny nothing.
         source_phrases: they introduce a speaker without a verb of saying.
         name_links: prepositions that can be part of a name.
+        complementizers: the conjunctions that start a reported statement.
+        citing_conjunctions: with a verb of saying, they cite the main clause: "as she put it".
+        interlocutors: the pronouns of the first and second person.
+        third_persons: the other pronouns that stand for people.
+        person_endings: the suffixes that make nouns for people.
         verbs_of_saying: their lemmas, for a model that has no frame files to tell them by.
     """
 
@@ -30,6 +35,11 @@ class Grammar:
     not_denials: Phrases = ()
     source_phrases: Phrases = ()
     name_links: frozenset[str] = frozenset()
+    complementizers: frozenset[str] = frozenset()
+    citing_conjunctions: frozenset[str] = frozenset()
+    interlocutors: frozenset[str] = frozenset()
+    third_persons: frozenset[str] = frozenset()
+    person_endings: tuple[str, ...] = ()
     verbs_of_saying: frozenset[str] = frozenset()
 
 

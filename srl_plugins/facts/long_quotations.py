@@ -1,4 +1,4 @@
-"""Quotations of several sentences, of which only one names the speaker."""
+"""Joining the parts of quotations that run over several sentences."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,17 +6,27 @@ from typing import NamedTuple
 from srl_plugins.facts.quotations import Quotation
 
 
-class Speech(NamedTuple):
-    """A sentence's quotations, each with its speaker if the sentence names one.
+class Quoted(NamedTuple):
+    """A quotation, with its speaker if its sentence names one. A statement has a subject."""
 
-    `speaker` is that of the sentence's widest report, quoted or not. A sentence `introduces` the
-    next one if it ends in a colon. One that `runs_on` follows the last in its paragraph, so any
-    line ends before it are only wrapping.
+    quotation: Quotation
+    speaker: str | None = None
+    is_statement: bool = False
+
+
+class Speech(NamedTuple):
+    """What a sentence tells of who speaks.
+
+    Attributes:
+        speaker: the last one that it names outside its quotations.
+        subject: its subject, if that is a person who stands outside its quotations.
+        runs_on: it follows the last sentence in its paragraph, so any line ends are only wrapping.
     """
 
-    quotations: Sequence[tuple[Quotation, str | None]] = ()
+    quotations: Sequence[Quoted] = ()
     speaker: str | None = None
-    introduces: bool = False
+    subject: str | None = None
+    subject_is_pronoun: bool = False
     runs_on: bool = False
 
 
@@ -27,57 +37,48 @@ class Part(NamedTuple):
     start: int
     end: int | None
     speaker: str | None
+    is_statement: bool = False
 
 
-def attributed_parts(speeches: Sequence[Speech], line_breaks: Sequence[int]) -> Iterator[Part]:
-    """The parts whose speaker is named in another sentence.
-
-    That is a sentence of the same quotation, or else the one before it on the same line, as in:
-    "We won," she said. "It was hard. We are tired."
-
-    Args:
-        line_breaks: how many there are before each sentence.
-    """
-    speakers = [speech.speaker for speech in speeches]
-    for parts in _whole_quotations(speeches, line_breaks):
-        first = parts[0]
-        speaker = next((part.speaker for part in parts if part.speaker), None)
-        # A quotation that is only the start of its sentence is a title or a term.
-        is_whole = first.start <= 1 and (len(parts) > 1 or first.end is None)
-        if not speaker and is_whole and (index := first.sentence):
-            follows = not line_breaks[index] or speeches[index - 1].introduces
-            speaker = speakers[index - 1] if follows else None
-        for part in parts:
-            if speaker and not part.speaker:
-                speakers[part.sentence] = speakers[part.sentence] or speaker
-                yield part._replace(speaker=speaker)
-
-
-def _whole_quotations(
-    speeches: Sequence[Speech], line_breaks: Sequence[int]
+def whole_quotations(
+    speeches: Sequence[Speech], line_breaks: Sequence[int], is_single: bool
 ) -> Iterator[list[Part]]:
-    """One that never closes is left out, so that a stray mark gives nobody the rest of a text."""
+    """Those with single marks, or those with double ones.
+
+    One that never closes goes on only as far as its paragraphs open it again, so that a stray
+    mark gives nobody the rest of a text.
+    """
     unclosed: list[Part] = []
-    is_double = False  # then single marks are those of a quotation within it
     for index, speech in enumerate(speeches):
-        quotations = speech.quotations
-        if unclosed and is_double and line_breaks[index] < 2:
-            quotations = [pair for pair in quotations if not pair[0].is_single]
+        if not (unclosed or speech.quotations):
+            continue
+        quotations = [q for q in speech.quotations if q.quotation.is_single == is_single]
         # A quotation of several paragraphs opens each of them again.
-        reopens = bool(quotations and line_breaks[index] and quotations[0][0].start == 1)
+        reopens = bool(quotations) and quotations[0].quotation.start == 1
         if line_breaks[index] > 1 and not reopens:
+            yield from _without_closing(unclosed, line_breaks)
             unclosed = []
-        if unclosed and not reopens and all(q.opens and q.closes for q, _ in quotations):
+        if unclosed and not reopens and all(q.opens and q.closes for q, *_ in quotations):
             unclosed.append(Part(index, 0, None, None))
             continue
-        for number, (quotation, speaker) in enumerate(quotations):
-            part = Part(
-                index, quotation.start, None if quotation.is_last else quotation.end, speaker
-            )
+        for number, (quotation, speaker, is_statement) in enumerate(quotations):
             if number or (quotation.opens and not reopens):
+                yield from _without_closing(unclosed, line_breaks)
                 unclosed = []
-            unclosed.append(part)
-            is_double = not quotation.is_single
+            end = None if quotation.is_last else quotation.end
+            unclosed.append(Part(index, quotation.start, end, speaker, is_statement))
             if quotation.closes:
                 yield unclosed
                 unclosed = []
+    yield from _without_closing(unclosed, line_breaks)
+
+
+def _without_closing(parts: list[Part], line_breaks: Sequence[int]) -> Iterator[list[Part]]:
+    end = 0
+    for number, part in enumerate(parts):
+        if part.start == 1:
+            end = number + 1
+        elif number and line_breaks[part.sentence]:
+            break
+    if end:
+        yield parts[:end]

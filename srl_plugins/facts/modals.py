@@ -7,8 +7,16 @@ from srl_plugins.facts.verb_groups import verb_groups
 
 def find_modals(context: Context) -> dict[int, int]:
     """The position of the modal, for each predicate that has one."""
-    found = ((word, _modal(context, frame)) for word, frame in context.frames.items())
-    modals = {word: modal for word, modal in found if modal is not None}
+    modals = {
+        word: argument.start
+        for word, frame in context.frames.items()
+        for argument in reversed(frame.arguments)
+        if argument.role == "ARGM-MOD"
+    }
+    if not context.vocabulary.isdisjoint(context.grammar.modals):
+        for word, frame in context.frames.items():
+            if word not in modals and (modal := _modal_in_parse(context, frame)) is not None:
+                modals[word] = modal
     if modals:
         for verb, other in verb_groups(context):
             if (modal := modals.get(verb, modals.get(other))) is not None:
@@ -17,12 +25,12 @@ def find_modals(context: Context) -> dict[int, int]:
     return modals
 
 
-def _modal(context: Context, frame: Frame) -> int | None:
-    for argument in frame.arguments:
-        if argument.role == "ARGM-MOD":
-            return argument.start
+def _modal_in_parse(context: Context, frame: Frame) -> int | None:
     if frame.pos != "verb" or frame.form == "auxiliary":
         return None
+    is_participle = context.tags[frame.predicate] == "VBN"
+    if is_participle and len(context.dependents(frame.predicate, "aux", "aux:pass", "cop")) == 1:
+        return None  # the "'d" of "she'd left" is "had"
     auxiliaries = context.dependents(context.clause_head(frame.predicate), "aux")
     return next(
         (word for word in auxiliaries if context.words[word] in context.grammar.modals), None

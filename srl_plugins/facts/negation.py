@@ -17,18 +17,24 @@ _CLAUSES_ON_NOUNS = ("acl", "acl:relcl")
 
 def find_negated(context: Context, parents: Mapping[int, Parent]) -> set[int]:
     """The predicates that a negation, a negative participant or a word such as "nor" denies."""
-    grammar, present = context.grammar, set(context.words)
+    grammar, present = context.grammar, context.vocabulary
     has_quantifier = not present.isdisjoint(grammar.negative_quantifiers)
     has_adverb = any(phrase[0] in present for phrase in grammar.negative_adverbs)
     has_link = not present.isdisjoint(grammar.negative_links)
     negated = {
         word
         for word, frame in context.frames.items()
-        if any(a.role == NEGATION and _denies(context, a.start) for a in frame.arguments)
-        or (has_adverb and _has_negative_adverb(context, frame))
-        or (has_link and _has_negative_link(context, frame))
-        or (has_quantifier and _has_negative_quantifier(context, frame, parents))
+        for argument in frame.arguments
+        if argument.role == NEGATION and _denies(context, argument.start)
     }
+    if has_adverb or has_link or has_quantifier:
+        negated.update(
+            word
+            for word, frame in context.frames.items()
+            if (has_adverb and _has_negative_adverb(context, frame))
+            or (has_link and _has_negative_link(context, frame))
+            or (has_quantifier and _has_negative_quantifier(context, frame, parents))
+        )
     if negated:
         for group in verb_groups(context):
             if not negated.isdisjoint(group):

@@ -20,9 +20,12 @@ def find_parents(context: Context) -> dict[int, Parent]:
     Two predicates can stand in each other's arguments, as in "the approved merger". Then the link
     through a numbered role is kept.
     """
+    if len(context.frames) < 2:
+        return {}
     links = sorted(
         (argument.end - argument.start, abs(frame.predicate - word), word, frame.predicate, role)
-        for frame, argument in context.arguments()
+        for frame in context.frames.values()
+        for argument in frame.arguments
         for word in context.predicates_in(argument.start, argument.end)
         if word != frame.predicate and (role := base_role(argument.role)) not in _HELPER_ROLES
     )

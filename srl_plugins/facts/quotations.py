@@ -7,8 +7,10 @@ _OPENING = frozenset(["“", "``", "«", "„", "‘"])
 _CLOSING = frozenset(["”", "''", "»"])
 _STRAIGHT = '"'
 _SINGLE = frozenset("'‘’")
-_MARKS = _OPENING | _CLOSING | {_STRAIGHT}
+_MARKS = _OPENING | _CLOSING | _SINGLE | {_STRAIGHT}
+_DOUBLE = _MARKS - _SINGLE
 _PAUSES = frozenset([",", ".", "?", "!", "...", "…"])
+_AFTER_END = _PAUSES | _MARKS
 
 
 class Quotation(NamedTuple):
@@ -25,30 +27,37 @@ class Quotation(NamedTuple):
     opens: bool = True
     closes: bool = True
 
+    def holds(self, word: int) -> bool:
+        return self.start <= word < self.end
+
 
 def find_quotations(words: Sequence[str], spaced: Sequence[bool] | None = None) -> list[Quotation]:
-    """The outermost ones. `spaced` tells which words follow a space, if the raw text is known."""
-    if _MARKS.isdisjoint(words) and _SINGLE.isdisjoint(words):
+    """In order. `spaced` tells which words follow a space, if the raw text is known.
+
+    Of those with the same kind of marks, only the outermost count.
+    """
+    if _MARKS.isdisjoint(words):
         return []
+    return sorted(q for marks in (_DOUBLE, _SINGLE) for q in _with_marks(words, spaced, marks))
+
+
+def _with_marks(
+    words: Sequence[str], spaced: Sequence[bool] | None, marks: frozenset[str]
+) -> list[Quotation]:
     found: list[Quotation] = []
     opened: list[int] = []
-    for place in range(len(words)):
+    is_single = marks is _SINGLE
+    for place in (place for place, word in enumerate(words) if word in marks):
         opens = _opens(words, spaced, place, [words[mark] for mark in opened])
         if opens:
             opened.append(place)
         elif opens is not None:
-            is_last = place + 2 >= len(words) and _PAUSES.issuperset(words[place + 1 :])
-            is_single = words[place] in _SINGLE
-            while opened and not is_single and words[opened[-1]] in _SINGLE:
-                opened.pop()  # an inner quotation ends with the outer one
-            if is_single and opened and words[opened[-1]] not in _SINGLE:
-                continue
+            is_last = _AFTER_END.issuperset(words[place + 1 :])
             if not opened:
                 found = [Quotation(0, place, is_last, is_single, opens=False)]
             elif (start := opened.pop() + 1) and not opened:
                 found.append(Quotation(start, place, is_last, is_single))
     if opened:
-        is_single = words[opened[0]] in _SINGLE
         found.append(Quotation(opened[0] + 1, len(words), True, is_single, closes=False))
     return found
 
@@ -60,8 +69,6 @@ def _opens(
     word = words[place]
     if word in _OPENING or word in _CLOSING:
         return word in _OPENING and not (word == "“" and opened[-1:] == ["„"])
-    if word != _STRAIGHT and word not in _SINGLE:
-        return None
     is_last, after_pause = place + 1 == len(words), place > 0 and words[place - 1] in _PAUSES
     if spaced is not None:
         leads = not is_last and not spaced[place + 1] and (place == 0 or spaced[place])

@@ -1,20 +1,23 @@
 """All the facts of one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.sentence import Syntax
 from srl_plugins.facts.ancora_parse import is_ancora, propbank_frame, universal_syntax
-from srl_plugins.facts.context import Context
+from srl_plugins.facts.context import Context, Run
+from srl_plugins.facts.direct_speech import is_statement
 from srl_plugins.facts.english import ENGLISH
 from srl_plugins.facts.grammar import Grammar
+from srl_plugins.facts.long_quotations import Quoted, Speech
 from srl_plugins.facts.modals import find_modals
 from srl_plugins.facts.negation import find_negated
 from srl_plugins.facts.nesting import find_parents
 from srl_plugins.facts.quotations import Quotation, find_quotations
 from srl_plugins.facts.saying import VerbsOfSaying
-from srl_plugins.facts.short_names import Run, short_name
+from srl_plugins.facts.short_names import short_name
 from srl_plugins.facts.spanish import SPANISH
+from srl_plugins.facts.speaker_names import main_person
 from srl_plugins.facts.speech import find_reports
 from srl_plugins.lexicon.word_forms import lemmatize
 
@@ -60,14 +63,33 @@ class SentenceFacts:
             for word, modal in find_modals(context).items()
         }
         self.quotations = find_quotations(words, spaced)
-        self.reports = find_reports(context, saying, self.negated, self.quotations)
+        self.reports = find_reports(context, saying, self.negated, self.modals, self.quotations)
         self.speakers = {
             word: report.speaker
             for report in self.reports
             for word in context.predicates_in(report.start, report.end)
         }
 
-    def speaker_of(self, quotation: Quotation) -> Run | None:
+    def speech(self, text_of: Callable[[Run | None], str | None], runs_on: bool) -> Speech:
+        """What the other sentences of a text need to know. `text_of` gives a run's wording."""
+        context, quotations = self._context, self.quotations
+        quoted = [
+            Quoted(
+                quotation, text_of(self._speaker_of(quotation)), is_statement(context, quotation)
+            )
+            for quotation in quotations
+        ]
+
+        def is_unquoted(run: Run) -> bool:
+            return not any(quotation.holds(run[0]) for quotation in quotations)
+
+        speaker = max(filter(is_unquoted, (r.speaker for r in self.reports)), default=None)
+        subject = None if speaker else main_person(context)
+        subject = subject if subject and is_unquoted(subject) else None
+        is_pronoun = bool(subject and context.words[subject[0]] in context.grammar.third_persons)
+        return Speech(quoted, text_of(speaker), text_of(subject), is_pronoun, runs_on)
+
+    def _speaker_of(self, quotation: Quotation) -> Run | None:
         """The speaker of the narrowest report that holds the whole quotation."""
         around = (r for r in self.reports if r.start <= quotation.start and quotation.end <= r.end)
         return next((report.speaker for report in reversed(list(around))), None)
@@ -87,6 +109,8 @@ class SentenceFacts:
             places = [at for piece in frame.verb_pieces for at in range(piece.start, piece.end)]
             if any(context.words[place] == "-" for place in places):
                 return []  # the halves of a split word, such as "x - rays"
+        elif "compound:prt" not in context.relations:
+            return []
         else:
             places = [
                 word

@@ -1,11 +1,8 @@
 """The words of an argument that an analyst would group by."""
 
 from srl_plugins.corpus import Argument
-from srl_plugins.facts.context import SUBJECTS, Context
+from srl_plugins.facts.context import PROPER_NOUNS, SUBJECTS, Context, Run
 
-Run = tuple[int, int]
-
-_PROPER = ("NNP", "NNPS", "PROPN")
 _SEPARATORS = (",", ";", "/")
 _NAME_PARTS = ("compound", "flat", "flat:name", "flat:foreign", "goeswith")
 _HYPHENS = ("-", "‐", "‑")
@@ -18,7 +15,7 @@ def short_name(context: Context, argument: Argument) -> list[Run]:
     """
     assert argument.head is not None
     runs = [_name_around(context, argument.head, argument.start, argument.end)]
-    heads = [argument.head]
+    heads = [argument.head] if "conj" in context.relations[argument.head : argument.end] else []
     for head in heads:
         for word in context.dependents(head, "conj"):
             if not runs[-1][1] <= word < argument.end or context.dependents(word, *SUBJECTS):
@@ -43,16 +40,13 @@ def _name_around(context: Context, head: int, start: int, end: int) -> Run:
     """The run around `head`, within `start` and `end`."""
     parts = [head]
     for part in parts:
-        parts += [
-            word
-            for word in context.dependents(part)
-            if start <= word < end
-            and word != head
-            and _is_part_of_name(context, word, part, part != head)
-        ]
+        for word in context.dependents(part):
+            is_inside = start <= word < end and word != head
+            if is_inside and _is_part_of_name(context, word, part, part != head):
+                parts.append(word)
     first, last = min(parts), max(parts)
     words, tags = context.words, context.tags
-    while last + 1 < end and tags[last] in _PROPER and tags[last + 1] in _PROPER:
+    while last + 1 < end and tags[last] in PROPER_NOUNS and tags[last + 1] in PROPER_NOUNS:
         last += 1  # the parser can lose the name after a title
     while first - 2 >= start and words[first - 1] in _HYPHENS and context.tags[first - 1] != ":":
         first -= 2
@@ -69,8 +63,8 @@ def _is_part_of_name(context: Context, word: int, head: int, head_is_modifier: b
     if relation == "appos":  # a title and its name, with no comma between them
         return (
             word > head
-            and tags[word] in _PROPER
-            and all(tag in _PROPER for tag in tags[head + 1 : word])
+            and tags[word] in PROPER_NOUNS
+            and all(tag in PROPER_NOUNS for tag in tags[head + 1 : word])
         )
     if relation == "det":  # "no one"
         return context.words[word] in context.grammar.negative_quantifiers and (
@@ -80,12 +74,14 @@ def _is_part_of_name(context: Context, word: int, head: int, head_is_modifier: b
         return not context.words[head].isalnum() or (
             word == head + 1 and _is_capitalised(context, head)
         )
-    if relation == "amod" and head_is_modifier and tags[head] not in _PROPER:  # "legal aid fund"
+    if (
+        relation == "amod" and head_is_modifier and tags[head] not in PROPER_NOUNS
+    ):  # "legal aid fund"
         return True
-    if not (tags[head] in _PROPER and _is_capitalised(context, word)):
+    if not (tags[head] in PROPER_NOUNS and _is_capitalised(context, word)):
         return False
     if relation == "amod":  # a sentence's first word has a capital anyway
-        return tags[word] in _PROPER or any(map(str.isalnum, context.words[:word]))
+        return tags[word] in PROPER_NOUNS or any(map(str.isalnum, context.words[:word]))
     links = context.dependents(word, "case")
     return (
         relation == "nmod"

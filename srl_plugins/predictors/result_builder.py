@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.roles import Spelling
 from srl_plugins.corpus.sentence import Syntax
 from srl_plugins.corpus.thematic_roles import ThematicRoles
-from srl_plugins.facts.long_quotations import Speech
 from srl_plugins.facts.saying import VerbsOfSaying
 from srl_plugins.facts.sentence_facts import SentenceFacts, grammar_for
 from srl_plugins.lexicon.ancora_lexicon import lemma_in_roleset
@@ -89,7 +89,7 @@ class ResultBuilder:
         labelled = tuple(self._frame(passage, words, frame, facts, lemmas) for frame in frames)
         text, clean_text = self._texts(passage, words, 0, len(words))
         char_start, char_end = _offsets(passage, 0, len(words))
-        speech = self._speech(passage, words, facts)
+        speech = facts.speech(partial(self._clean_text, passage, words), passage.runs_on)
         return LabelledSentence(
             words,
             labelled,
@@ -150,15 +150,6 @@ class ResultBuilder:
         word = passage.sentence.words[frame.predicate]
         lemma = self.glossary.lemma(word, frame.roleset, frame.pos)
         return self.space.join([lemma, *facts.particles(frame)])
-
-    def _speech(self, passage: Passage, words: Sequence[str], facts: SentenceFacts) -> Speech:
-        quotations = [
-            (quotation, self._clean_text(passage, words, facts.speaker_of(quotation)))
-            for quotation in facts.quotations
-        ]
-        speaker = facts.reports[0].speaker if facts.reports else None
-        name = self._clean_text(passage, words, speaker)
-        return Speech(quotations, name, introduces=words[-1] == ":", runs_on=passage.runs_on)
 
     def _argument(
         self,

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from srl_plugins.facts.long_quotations import Speech, attributed_parts
+from srl_plugins.facts.conversation import attributed_parts
+from srl_plugins.facts.long_quotations import Speech
 from srl_plugins.results import LabelledSentence
 
 
@@ -22,9 +23,9 @@ def with_speakers(
     """`line_breaks` has the number before each sentence, which shows the paragraphs."""
     sentences = list(sentences)
     speeches = list(map(_speech, sentences))
-    if len(sentences) < 2 or not any(speech.quotations for speech in speeches):
+    if not any(speech.quotations for speech in speeches):
         return sentences
-    for place, first, last, speaker in attributed_parts(speeches, list(line_breaks)):
+    for place, first, last, speaker, _ in attributed_parts(speeches, list(line_breaks)):
         quoted = range(len(sentences[place].words))[first:last]
         frames = (
             replace(frame, said_by=frame.said_by or speaker) if frame.index in quoted else frame

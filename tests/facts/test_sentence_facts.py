@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.sentence import Syntax
-from srl_plugins.facts.saying import VerbsOfSaying
+from srl_plugins.facts.saying import Saying, VerbsOfSaying
 from srl_plugins.facts.sentence_facts import SentenceFacts
 from srl_plugins.lexicon.frame_lexicon import FrameLexicon
 from srl_plugins.lexicon.rolesets import Role, Roleset
@@ -23,6 +23,10 @@ CLASSES = {
     "add.02": "mix-22.1",
     "show.01": "transfer_mesg-37.1.1",
     "want.01": "want-32.1",
+    "estimate.01": "Estimating",
+    "talk.01": "talk-37.5",
+    "warn.01": "advise-37.9-1",
+    "report.01": "say-37.7-1",
 }
 
 
@@ -30,7 +34,8 @@ CLASSES = {
 def saying():
     rolesets = [Roleset(name, "", ((name[:-3], "v"),), {}, (c,)) for name, c in CLASSES.items()]
     rolesets.append(Roleset("argue.01", "", (("argue", "v"),), {"ARG0": Role("speaker")}))
-    rolesets.append(Roleset("suggest.01", "", (("suggest", "v"),), {}, ("Evidence", "Statement")))
+    classes = "Evidence", "Statement", "indicate-78"
+    rolesets.append(Roleset("suggest.01", "", (("suggest", "v"),), {}, classes))
     return VerbsOfSaying(FrameLexicon.build(rolesets, "und"))
 
 
@@ -117,6 +122,12 @@ def test_modals(opening, modals):
     assert {words[word]: modal for word, modal in facts.modals.items()} == modals
 
 
+def test_a_shortened_had_is_no_modal():
+    syntax = Syntax(["PRP", "VBD", "VBN"], [2, 2, 2], ["nsubj", "aux", "root"])
+    facts = SentenceFacts(["She", "’d", "left"], [Frame(2, pos="verb")], syntax, "en", saying())
+    assert facts.modals == {}
+
+
 @pytest.mark.parametrize(
     ("opening", "speakers"),
     [
@@ -135,6 +146,20 @@ def test_modals(opening, modals):
         ("He never said", {}),
         ("She wrote a book", {}),
         ("Smith wants", {}),
+        ("The figures suggest", {}),
+        ("Researchers suggest", {"hunt": "Researchers"}),
+        ("The union estimates", {"left": "The union"}),
+        ("They talked about", {}),
+        ("She warned against", {}),
+        ("Asked why he", {"rained": "the mayor"}),
+        ("As the paper reported", {"closed": "the paper"}),
+        ("Lee said of", {"worked": "Lee"}),
+        ('"Who sold', {"sold": "student Ann Lee"}),
+        ('"Owls hunt," said', {"hunt": "Lee"}),
+        ('"I will tell', dict.fromkeys(["tell", "won"], "Lee")),
+        ("The owner said", dict.fromkeys(["sank", "drowned"], "The owner")),
+        ("After leaving", {"won": "Lee"}),
+        ("The vet can say", {}),
     ],
 )
 def test_speakers(opening, speakers):
@@ -149,22 +174,25 @@ def test_a_quotation_after_a_colon_needs_no_role():
     assert SentenceFacts(words, frames, None, "en", saying()).speakers == {5: (0, 1)}
 
 
-def test_evidence_gives_way_to_a_speaker():
-    words = ["Ann", "said", "figures", "suggest", "owls", "hunt"]
-    said = Frame(1, (Argument(0, 1, "ARG0"), Argument(2, 6, "ARG1")), "say.01")
-    suggest = Frame(3, (Argument(2, 3, "ARG0"), Argument(4, 6, "ARG1")), "suggest.01")
-    assert SentenceFacts(words, [said, suggest, Frame(5)], None, "en", saying()).speakers[5] == (
-        0,
-        1,
-    )
-    assert SentenceFacts(words, [suggest, Frame(5)], None, "en", saying()).speakers[5] == (2, 3)
-
-
 def test_a_speaker_in_the_middle_has_both_halves():
     words = ["If", "owls", "hunt", ",", "Ann", "said", ",", "mice", "hide"]
     said = Frame(5, (Argument(4, 5, "ARG0"), Argument(7, 9, "ARG1")), "say.01", form="active")
     facts = SentenceFacts(words, [Frame(2), said, Frame(8)], None, "en", saying())
     assert facts.speakers == {2: (4, 5), 8: (4, 5)}
+
+
+def test_a_citation_names_the_speaker():
+    words = ["“", "Owls", "hunt", "”", "(", "Lee", ",", "2001", ")"]
+    tags = ["``", "NNS", "VBP", "''", "-LRB-", "NNP", ",", "CD", "-RRB-"]
+    relations = ["punct", "nsubj", "root", "punct", "punct", "dep", "punct", "nummod", "punct"]
+    syntax = Syntax(tags, [2] * len(words), relations)
+    assert SentenceFacts(words, [Frame(2)], syntax, "en", saying()).speakers == {2: (5, 6)}
+
+
+def test_the_parse_gives_a_clause_that_the_roles_missed():
+    words, frames, syntax = analysis("The mayor denied")
+    frames = [Frame(2, frames[0].arguments[:1], "deny.01"), frames[1]]
+    assert SentenceFacts(words, frames, syntax, "en", saying()).speakers == {5: (0, 2)}
 
 
 def test_any_verb_can_close_a_quotation():
@@ -175,8 +203,9 @@ def test_any_verb_can_close_a_quotation():
 
 def test_verbs_of_saying_come_from_the_frame_files():
     names = "say.01", "deny.01", "argue.01", "show.01", "want.01", "add.02", "blorp.01", None
-    assert [name for name in names if saying().says(name)] == ["say.01", "deny.01", "argue.01"]
-    assert not VerbsOfSaying(None).says("say.01")
+    assert [name for name in names if saying().kind(name) is Saying.CLAUSES] == list(names[:3])
+    assert [name for name in names if saying().kind(name) is Saying.STATEMENTS] == ["add.02"]
+    assert not VerbsOfSaying(None).kind("say.01")
 
 
 @pytest.mark.parametrize(
@@ -220,8 +249,9 @@ def test_particles(opening):
     assert list(map(facts_of(opening)[1].particles, frames)) == [["off"], []]
 
 
-WORDS = "no nobody nor not longer according to , \" “ ” ' - ; : wo Bank of said"
+WORDS = "no nobody nor not longer according to , \" “ ” ' - ; : wo Bank of said ( that as"
 RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed appos"
+RELATIONS += " root mark ccomp"
 ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB"
 
 
@@ -252,6 +282,7 @@ def random_analyses(draw):
 def test_any_prediction_gives_sound_facts_even_if_its_heads_form_cycles(found):
     words, frames, syntax = found
     facts = SentenceFacts(words, frames, syntax, "en", saying())
+    facts.speech(str, runs_on=False)
     for frame in frames:
         line = [frame.predicate]
         while line[-1] in facts.parents:

@@ -46,7 +46,9 @@ def universal_syntax(words: Sequence[str], syntax: Syntax) -> Syntax:
             is_alike = syntax.relations[word] == syntax.relations[last]
             if word < link and is_alike and _follows_comma(word, words, syntax):
                 relations[word] = "conj"
-    return Syntax(syntax.tags, heads, relations)
+    # The rules tell a dash from a compound's hyphen by Penn's tag, and AnCora has only dashes.
+    tags = [":" if word == "-" else tag for word, tag in zip(words, syntax.tags, strict=True)]
+    return Syntax(tags, heads, relations)
 
 
 def propbank_frame(words: Sequence[str], frame: Frame, syntax: Syntax) -> Frame:

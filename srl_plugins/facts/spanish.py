@@ -30,9 +30,12 @@ SPANISH = Grammar(
     negative_quantifiers=word_set("nadie nada ningún ninguno ninguna ningunos ningunas ni"),
     negative_links=word_set("ni sin"),
     negative_concord=True,
-    not_denials=phrases(
-        """no sólo, no solo, no solamente, no únicamente, no obstante, no menos de, no más de,
-        no en vano, nada más, nada menos, ni más ni menos"""
+    not_denials=(
+        ("no", ","),
+        *phrases(
+            """no sólo, no solo, no solamente, no únicamente, no obstante, no menos de, no más de,
+            no en vano, nada más, nada menos, ni más ni menos"""
+        ),
     ),
     source_phrases=phrases(
         """según, en palabras de, en palabras del, a juicio de, a juicio del, en opinión de,

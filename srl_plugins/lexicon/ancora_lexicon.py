@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from srl_plugins.lexicon.frame_lexicon import Candidate
 from srl_plugins.lexicon.spanish_verbs import infinitive, infinitives
@@ -52,7 +52,16 @@ class AncoraLexicon:
             end = position + 1 + len(others)
             if [own.lower() for own in words[position + 1 : end]] == others:
                 found.append(Candidate(roleset, companions=tuple(range(position + 1, end))))
-        return found or [Candidate(f"{'_'.join(infinitive(word).split())}.{_USUAL_CLASS}")]
+        return found or [_guess(word)]
+
+    def likely_candidates(
+        self, words: Sequence[str], position: int, verbs: Collection[int]
+    ) -> list[Candidate]:
+        """Those of the most words, which AnCora nearly always takes. None holds another verb."""
+        found = self.candidates(words, position)
+        free = [own for own in found if not any(place in verbs for place in own.companions)]
+        most = max((len(own.companions) for own in free), default=0)
+        return [own for own in free if len(own.companions) == most] or [_guess(words[position])]
 
     def _of_word(self, word: str) -> list[str]:
         if (rolesets := self._rolesets.get(word)) is None:
@@ -63,6 +72,10 @@ class AncoraLexicon:
             of_lemmas = (roleset for lemma in lemmas for roleset in self._by_lemma.get(lemma, ()))
             rolesets = self._rolesets[word] = list(dict.fromkeys([*seen, *of_lemmas]))
         return rolesets
+
+
+def _guess(word: str) -> Candidate:
+    return Candidate(f"{'_'.join(infinitive(word).split())}.{_USUAL_CLASS}")
 
 
 def _verb_of(word: str, roleset: str) -> str:

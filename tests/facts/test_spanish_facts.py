@@ -63,6 +63,7 @@ def analysed(parse, *frames):
                 "4 beber.a2 ARG1:3:4:3",
             ],
         ),
+        ("", ["No/ADV/2/mod ,/PUNCT/2/f vino/VERB/2/sentence", "2 venir.b1"]),
         ("", ["Sin/CONJ/2/et embargo/CONJ/0/mwe vino/VERB/2/sentence", "2 venir.b1"]),
         (
             "",
@@ -152,6 +153,7 @@ def test_who_said_that_it_rained(speaker, analysis):
             "y/CONJ/2/conj loros/NOUN/2/grup.nom verdes/ADJ/6/s.a",
             "gatos , perros y loros",
         ),
+        ("los/DET/2/spec -/PUNCT/2/f jefes/NOUN/2/suj -/PUNCT/2/f", "jefes"),
         ("a/ADP/2/prep la/DET/2/spec tía/NOUN/2/suj de/ADP/4/prep Ana/PROPN/2/cn", "tía"),
     ],
 )

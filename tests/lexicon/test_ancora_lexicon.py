@@ -59,8 +59,10 @@ def test_the_rolesets_of_the_first_word(text, rolesets):
 
 
 def test_a_roleset_of_several_words_has_their_places():
-    first, _ = LEXICON.candidates(["Lo", "llevó", "A", "CABO"], 1)
-    assert first == Candidate("llevar_a_cabo.a2", companions=(2, 3))
+    words = ["Lo", "llevó", "A", "CABO"]
+    whole = Candidate("llevar_a_cabo.a2", companions=(2, 3))
+    assert LEXICON.likely_candidates(words, 1, verbs=[1]) == [whole]
+    assert LEXICON.likely_candidates(words, 1, verbs=[1, 3]) == [Candidate("llevar.a2")]
 
 
 def test_other_corpora_keep_their_lexicon():

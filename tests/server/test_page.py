@@ -275,3 +275,12 @@ def test_what_did_not_happen_and_who_is_quoted(page):
     expect(page.locator("td.said_by").first).to_have_text("<b>Ann</b>")
     page.check("#factual-only")
     expect(page.locator("td.predicate")).to_have_text(["hunt", "hunt"])
+
+
+def test_the_examples_are_in_the_models_language(browser, serving, predictor, monkeypatch):
+    for language, opening in ("es", "El ayuntamiento"), ("fi", "The council"):
+        monkeypatch.setattr(predictor.pipeline.glossary, "language", language)
+        with serving() as server, browser.new_page() as page:
+            page.goto(server.address)
+            page.get_by_role("button", name="News").click()
+            assert page.input_value("#text").startswith(opening)

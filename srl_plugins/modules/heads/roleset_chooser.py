@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 import torch
 from allennlp.common import Registrable
 from allennlp.data import Vocabulary
+from more_itertools import map_reduce
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Frame, Sentence
@@ -161,10 +163,15 @@ class RolesetChooser(nn.Module, Registrable):
         word_classes: Tensor | None = None,
     ) -> RolesetScores:
         """Takes (batch, words, input_dim), and a tagger's (N, classes) probabilities if any."""
-        places = [(sentences[row].words, position) for row, position in predicates.pairs()]
+        pairs = predicates.pairs()
         if self._ancora is None:
-            return self(predicates.select(states), [words[position] for words, position in places])
-        options = [self._ancora.candidates(*place) for place in places]
+            words = [sentences[row].words[position] for row, position in pairs]
+            return self(predicates.select(states), words)
+        verbs = map_reduce(pairs, itemgetter(0), itemgetter(1))
+        options = [
+            self._ancora.likely_candidates(sentences[row].words, position, verbs[row])
+            for row, position in pairs
+        ]
         return self._scores(
             predicates.select(states),
             [[candidate.roleset for candidate in own] for own in options],

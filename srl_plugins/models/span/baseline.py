@@ -184,7 +184,7 @@ class SpanModel(SrlModel):
     def _arguments_of(
         self, scores: Tensor, beam: Beam, encoded: Encoded, some: Predicates
     ) -> list[list[Argument]]:
-        if self.roleset_chooser.lexicon is None:  # only frame files know of particles
+        if not self.roleset_chooser.finds_companions:
             return self._decode(scores, beam.spans, some)
         places = range(some.places.start, some.places.stop)
         verb_words = LazyList(lambda: list(map(encoded.verb_words, places)))

@@ -135,6 +135,11 @@ class RolesetChooser(nn.Module, Registrable):
         self.rolesets = nn.Embedding(len(self._ids) + 1, hidden_dim, padding_idx=0)
         nn.init.zeros_(self.rolesets.weight)
 
+    @property
+    def finds_companions(self) -> bool:
+        """Whether a roleset can bring other words of the sentence, such as a particle."""
+        return self.lexicon is not None or self._ancora is not None
+
     def forward(self, states: Tensor, words: Sequence[str]) -> RolesetScores:
         """The predicates' (N, input_dim) states, and their words."""
         return self._scores(states, [self._candidates(word) for word in words])

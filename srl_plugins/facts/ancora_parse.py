@@ -23,7 +23,7 @@ _RELATIONS = {
 }
 _COORDINATORS = word_set("y e o u ni pero sino")
 _RELATIVES = word_set("que quien quienes cual cuales")
-_SET_OFF = frozenset(",-–—")
+_SET_OFF = frozenset(",.-–—")
 
 
 def is_ancora(syntax: Syntax) -> bool:
@@ -52,7 +52,7 @@ def universal_syntax(words: Sequence[str], syntax: Syntax) -> Syntax:
 
 
 def propbank_frame(words: Sequence[str], frame: Frame, syntax: Syntax) -> Frame:
-    """Its arguments lose the commas at their edges, and a relative pronoun's role gets `R-`."""
+    """Its arguments lose the marks at their edges, and a relative pronoun's role gets `R-`."""
 
     def converted(argument: Argument) -> Argument:
         start, end, role = argument.start, argument.end, argument.role

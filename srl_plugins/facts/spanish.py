@@ -42,6 +42,11 @@ SPANISH = Grammar(
         en opinión del"""
     ),
     name_links=word_set("de del"),
+    complementizers=word_set("que"),
+    citing_conjunctions=word_set("como según"),
+    interlocutors=word_set("yo nosotros nosotras tú vos usted ustedes vosotros vosotras"),
+    third_persons=word_set("él ella ellos ellas"),
+    person_endings=("ista", "istas", "dor", "dora", "dores", "doras", "ero", "era", "eros", "eras"),
     verbs_of_saying=word_set(
         """aclarar admitir advertir afirmar agregar alegar anunciar añadir apuntar argumentar
         asegurar aseverar avisar comentar comunicar confesar confirmar contestar decir declarar

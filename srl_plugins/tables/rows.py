@@ -48,7 +48,7 @@ COLUMNS = PREDICATE_COLUMNS | ARGUMENT_COLUMNS | FACT_COLUMNS | {"short_text": s
 
 NO_FACTUALITY = (
     "The model has not learnt whether events happened, so it cannot keep only those that did. "
-    "Leave out --factual-only or factual_only, or use srl://en-large."
+    "Leave out --factual-only or factual_only, or use srl://en."
 )
 
 # A column holds the frame's or argument's attribute of the same name, unless it is listed here.

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import pysubs2
 
 from srl_plugins.documents.extraction import (
-    TERMINAL_CODE,
     DocumentError,
     ExtractedText,
     TextBuilder,
 )
+from srl_plugins.text.mending import TERMINAL_CODE
 
 # pysubs2 reads WebVTT as SubRip. It would take these for speech: comments, style sheets, a cue's
 # name, and the times of single words.

@@ -4,6 +4,8 @@ import re
 import zipfile
 from dataclasses import dataclass
 
+from srl_plugins.text.mending import TERMINAL_CODE
+
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 500 * MEGABYTE
 # Markup is parsed into a tree, which takes ten times its size or more.
@@ -23,8 +25,6 @@ _BASE_OF_POWER = re.compile(r"(?<![\w.'’])(\d{1,2}|[b-zB-HJ-Z]|[ckm]m|ft)$")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 # The splitter joins paragraphs that a sentence plainly runs over, but never at U+2029.
 _BLOCK_END = "\u2029\n\n"
-# Colours, cursor movements and links, which a program that printed to a terminal leaves behind.
-TERMINAL_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|\(B)")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 

@@ -17,6 +17,8 @@ from srl_plugins.text.margins import (
 from srl_plugins.text.rules import Rules
 from srl_plugins.text.word_shapes import UNSPACED
 
+# Colours, cursor movements and links, which a program that printed to a terminal leaves behind.
+TERMINAL_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|\(B)")
 # Scraped text is often escaped twice, as in `&amp;#39;`.
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z]\w{1,31};)")
 # Scraped reviews and posts keep the tags that end their lines and paragraphs.
@@ -45,6 +47,7 @@ class CleanText:
     def __init__(self, original: str, rules: Rules, one_sentence: bool = False) -> None:
         self.text = original
         self._steps: list[EditedText] = []
+        self._edit((*code.span(), "") for code in TERMINAL_CODE.finditer(self.text))
         if "<" in self.text:
             self._edit(_tag_edits(self.text))
         self._edit(_entity_edits(self.text))

@@ -161,3 +161,9 @@ def test_saved_texts_give_the_clean_texts_rows(name, clean, rolesets, role, srl)
     frames = [frame for frame in frames if frame.roleset in rolesets]
     assert [frame.roleset for frame in frames] == rolesets
     assert role in [(argument.role, argument.clean_text) for argument in frames[-1].arguments]
+
+
+def test_a_terminals_colour_codes_are_no_words():
+    text = "\x1b[1;31mOwls\x1b[0m hunt \x1b[32mgrey\x1b[0m mice.\x1b[K"
+    (spans,) = Segmenter("en").sentences(text)
+    assert [text[start:end] for start, end in spans] == ["Owls", "hunt", "grey", "mice", "."]

@@ -47,7 +47,7 @@ def _as_headline(sentence: Sentence, random: Random) -> Sentence:
     kept = [
         place
         for place, (word, relation) in enumerate(zip(sentence.words, relations, strict=True))
-        if word.lower() not in _ARTICLES
+        if not (word.lower() in _ARTICLES and relation in ("det", ""))  # "a" is Spanish too
         and not (word in _FORMS_OF_BE and relation.startswith("aux"))
         and (place, word) != (last, ".")
     ]

@@ -1,5 +1,6 @@
 """A parse and roles in AnCora's terms, put in those that the rules read: UD's and PropBank's."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,7 +24,10 @@ _RELATIONS = {
 }
 _COORDINATORS = word_set("y e o u ni pero sino")
 _RELATIVES = word_set("que quien quienes cual cuales")
-_SET_OFF = frozenset(",.-–—")
+_SET_OFF = frozenset(",.-–—―")
+_VERB_FORM = re.compile(
+    r"(?P<VB>[aeiáéí]r(?:[mts]e|n?os|l[aeo]s?)*)$|(?P<VBD>[óí]|[^r]é|[ai]ste(?:is)?|ron|dij[eo])$"
+)
 
 
 def is_ancora(syntax: Syntax) -> bool:
@@ -46,9 +50,18 @@ def universal_syntax(words: Sequence[str], syntax: Syntax) -> Syntax:
             is_alike = syntax.relations[word] == syntax.relations[last]
             if word < link and is_alike and _follows_comma(word, words, syntax):
                 relations[word] = "conj"
-    # The rules tell a dash from a compound's hyphen by Penn's tag, and AnCora has only dashes.
-    tags = [":" if word == "-" else tag for word, tag in zip(words, syntax.tags, strict=True)]
-    return Syntax(tags, heads, relations)
+    return Syntax(list(map(_penn_tag, map(str.lower, words), syntax.tags)), heads, relations)
+
+
+def _penn_tag(word: str, tag: str) -> str:
+    """The rules ask for Penn's tags of dashes, relative pronouns, infinitives and past forms."""
+    if word == "-":  # AnCora splits no compound at its hyphen
+        return ":"
+    if tag == "PRON" and word in _RELATIVES:
+        return "WP"
+    if tag == "VERB" and (form := _VERB_FORM.search(word)):
+        return str(form.lastgroup)
+    return tag
 
 
 def propbank_frame(words: Sequence[str], frame: Frame, syntax: Syntax) -> Frame:
@@ -60,7 +73,7 @@ def propbank_frame(words: Sequence[str], frame: Frame, syntax: Syntax) -> Frame:
             start += 1
         while end - start > 1 and words[end - 1] in _SET_OFF:
             end -= 1
-        if words[end - 1].lower() in _RELATIVES and syntax.tags[end - 1] == "PRON":
+        if syntax.tags[end - 1] == "WP":
             role = f"R-{role}"
         return replace(argument, start=start, end=end, role=role)
 

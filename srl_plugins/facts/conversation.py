@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from srl_plugins.facts.long_quotations import Part, Speech, whole_quotations
+from srl_plugins.facts.long_quotations import Part, SpeakerClues, whole_quotations
 
 # A report that goes on quoting one person seldom has so many turns that name nobody.
 _MIN_UNNAMED_TURNS_OF_DIALOGUE = 3
@@ -14,7 +14,9 @@ _MAX_SENTENCES_BACK = 8
 Parts = Sequence[Part]
 
 
-def attributed_parts(speeches: Sequence[Speech], line_breaks: Sequence[int]) -> Iterator[Part]:
+def attributed_parts(
+    speeches: Sequence[SpeakerClues], line_breaks: Sequence[int]
+) -> Iterator[Part]:
     """The parts whose speaker another sentence gives. Those in single marks come first.
 
     Args:
@@ -36,7 +38,7 @@ class _Conversation:
 
     def __init__(
         self,
-        speeches: Sequence[Speech],
+        speeches: Sequence[SpeakerClues],
         line_breaks: Sequence[int],
         quotations: Sequence[Parts],
         outer: Sequence[Parts],
@@ -92,7 +94,7 @@ class _Conversation:
         return other if other != previous else None
 
     def _nearest_speaker(self, sentences: Iterable[int]) -> str | None:
-        """Or subject. One that speaks nowhere counts only from close by, as it may be a place."""
+        """The nearest speaker or subject. A silent subject may be a place, so it must be close."""
         stranger = ""
         for distance, index in enumerate(sentences):
             speech = self._speeches[index]

@@ -18,6 +18,7 @@ class Grammar:
         negative_concord: a negative word after its verb only agrees with another, or means "any".
         not_denials: phrases that start with a negative word, and deny nothing.
         source_phrases: they introduce a speaker without a verb of saying.
+        sources_can_be_criteria: such a phrase often means "depending on", unless it is set off.
         name_links: prepositions that can be part of a name.
         complementizers: the conjunctions that start a reported statement.
         citing_conjunctions: with a verb of saying, they cite the main clause: "as she put it".
@@ -34,6 +35,7 @@ class Grammar:
     negative_concord: bool = False
     not_denials: Phrases = ()
     source_phrases: Phrases = ()
+    sources_can_be_criteria: bool = False
     name_links: frozenset[str] = frozenset()
     complementizers: frozenset[str] = frozenset()
     citing_conjunctions: frozenset[str] = frozenset()

@@ -14,7 +14,7 @@ class Quoted(NamedTuple):
     is_statement: bool = False
 
 
-class Speech(NamedTuple):
+class SpeakerClues(NamedTuple):
     """What a sentence tells of who speaks.
 
     Attributes:
@@ -41,7 +41,7 @@ class Part(NamedTuple):
 
 
 def whole_quotations(
-    speeches: Sequence[Speech], line_breaks: Sequence[int], is_single: bool
+    speeches: Sequence[SpeakerClues], line_breaks: Sequence[int], is_single: bool
 ) -> Iterator[list[Part]]:
     """Those with single marks, or those with double ones.
 

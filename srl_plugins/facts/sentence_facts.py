@@ -9,7 +9,7 @@ from srl_plugins.facts.context import Context, Run
 from srl_plugins.facts.direct_speech import is_statement
 from srl_plugins.facts.english import ENGLISH
 from srl_plugins.facts.grammar import Grammar
-from srl_plugins.facts.long_quotations import Quoted, Speech
+from srl_plugins.facts.long_quotations import Quoted, SpeakerClues
 from srl_plugins.facts.modals import find_modals
 from srl_plugins.facts.negation import find_negated
 from srl_plugins.facts.nesting import find_parents
@@ -70,7 +70,7 @@ class SentenceFacts:
             for word in context.predicates_in(report.start, report.end)
         }
 
-    def speech(self, text_of: Callable[[Run | None], str | None], runs_on: bool) -> Speech:
+    def speech(self, text_of: Callable[[Run | None], str | None], runs_on: bool) -> SpeakerClues:
         """What the other sentences of a text need to know. `text_of` gives a run's wording."""
         context, quotations = self._context, self.quotations
         quoted = [
@@ -87,7 +87,7 @@ class SentenceFacts:
         subject = None if speaker else main_person(context)
         subject = subject if subject and is_unquoted(subject) else None
         is_pronoun = bool(subject and context.words[subject[0]] in context.grammar.third_persons)
-        return Speech(quoted, text_of(speaker), text_of(subject), is_pronoun, runs_on)
+        return SpeakerClues(quoted, text_of(speaker), text_of(subject), is_pronoun, runs_on)
 
     def _speaker_of(self, quotation: Quotation) -> Run | None:
         """The speaker of the narrowest report that holds the whole quotation."""

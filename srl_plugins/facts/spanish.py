@@ -41,6 +41,7 @@ SPANISH = Grammar(
         """según, en palabras de, en palabras del, a juicio de, a juicio del, en opinión de,
         en opinión del"""
     ),
+    sources_can_be_criteria=True,
     name_links=word_set("de del"),
     complementizers=word_set("que"),
     citing_conjunctions=word_set("como según"),

@@ -12,7 +12,7 @@ from srl_plugins.facts.quotations import Quotation
 from srl_plugins.facts.saying import Saying, VerbsOfSaying
 from srl_plugins.facts.speaker_names import is_person, speaker_of, trimmed
 
-_SETTING_OFF = frozenset([",", "-", "--", "–", "—", "("])
+_SETTING_OFF = frozenset([",", "-", "--", "–", "—", "―", "("])
 _STOPS = frozenset([";", ":"])
 _CONTENT = ("ARG1", "ARG1-DSP", "ARGM-DSP")
 
@@ -240,7 +240,10 @@ def _sourced(
         if place in arguments and name < arguments[place][1].end:
             frame, argument = arguments[place]
             name_end, leads = argument.end, place < frame.predicate
-            is_set_off |= not leads and argument.role == "ARGM-ADV"
+            if not context.grammar.sources_can_be_criteria:
+                is_set_off |= not leads and argument.role == "ARGM-ADV"
+            elif argument.role == "ARGM-MNR":
+                continue
         else:
             name_end = next(
                 (w for w in range(name + 1, end) if words[w] == ","), max(end, name + 1)

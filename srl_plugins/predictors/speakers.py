@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from srl_plugins.facts.conversation import attributed_parts
-from srl_plugins.facts.long_quotations import Speech
+from srl_plugins.facts.long_quotations import SpeakerClues
 from srl_plugins.results import LabelledSentence
 
 
@@ -35,5 +35,5 @@ def with_speakers(
     return sentences
 
 
-def _speech(sentence: LabelledSentence) -> Speech:
-    return vars(sentence)["_speech"] or Speech()
+def _speech(sentence: LabelledSentence) -> SpeakerClues:
+    return vars(sentence)["_speech"] or SpeakerClues()

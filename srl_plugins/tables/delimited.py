@@ -38,10 +38,6 @@ _DOUBTFUL_QUOTES = (
     "%s: the quotation marks from line %d to line %d are read as one cell. If they are stray "
     "ones and enclose whole rows, double them and put quotation marks around each cell."
 )
-_AMBIGUOUS_QUOTES = (
-    "The quotation marks from line {} to line {} may enclose one text, or be stray ones in several "
-    "rows. If it is one text, put quotation marks around the header too. If not, remove them."
-)
 _SHORT_ROW = (
     "%s: row %d has only %d of the %d cells. Missing cells are taken to be the last ones. If a "
     "text was cut at a line break, put quotation marks around it."
@@ -137,15 +133,13 @@ def _records(
                 are_rows = _are_rows_of_one_column(taken, sample)
             else:
                 are_rows = _are_rows(rows, width, dialect["delimiter"])
-            if are_rows is None:
-                yield Unreadable(_AMBIGUOUS_QUOTES.format(first, number - 1))
-            elif are_rows:
+            if are_rows:
                 logger.warning(_STRAY_QUOTES, name, first, number - 1)
                 yield from rows
-            else:
-                if not has_doubted and (has_doubted := _may_be_rows(rows, width)):
-                    logger.warning(_DOUBTFUL_QUOTES, name, first, number - 1)
-                yield record
+                continue
+            if not has_doubted and (has_doubted := are_rows is None or _may_be_rows(rows, width)):
+                logger.warning(_DOUBTFUL_QUOTES, name, first, number - 1)
+            yield record
 
 
 def _cells_of_line(line: str, **dialect: Any) -> list[str]:

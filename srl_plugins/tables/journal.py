@@ -1,7 +1,8 @@
 """The rows of an unfinished table, in a file from which a killed job can go on.
 
 Excel and Parquet files cannot be added to, and a wide table's columns are known only at the end.
-So rows go into the job's record first, as a JSON line for each document.
+So rows go into the job's record first, as a JSON line for each document. It is the one JSON that
+the package reads back, since it has to outlive the process.
 """
 
 import hashlib

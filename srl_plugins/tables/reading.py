@@ -246,7 +246,9 @@ def _other_header(table: Table, header: str) -> str | None:
         others = [cell for cell in cells[:1] if cell.lower() in _TEXT_COLUMNS]
     else:
         others = [cell for cell in cells if cell.lower() in _TEXT_COLUMNS]
-        others += filter(_may_be_name, cells[:1])
+        # A title has a capital. A header is one word, and short answers seldom come alone.
+        if not header.islower() and not any(map(_may_be_name, table.preview[1:])):
+            others += (cell for cell in cells[:1] if cell.isidentifier())
     return next((cell for cell in others if cell != header), None)
 
 

@@ -86,36 +86,40 @@ def hyphen_features(
 ) -> list[str]:
     """Evidence on whether a hyphen belongs to the word. `counts` are of the text's spellings."""
 
-    def fame(word: str) -> str:
+    def familiarity(word: str) -> str:
         return "common" if word in tags else "known" if is_known_word(word, rules.language) else "?"
 
     first, second = left[-1].lower(), right[0].lower()
     joined, compound = first + second, f"{first}-{second}"
     cases = f"{_case(left[-1])} {_case(right[0])}"
-    first_fame, second_fame, joined_fame = fame(first), fame(second), fame(joined)
-    parts = f"{first_fame} {second_fame}"
-    whole = f"{joined_fame} {is_known_word(compound, rules.language)}"
+    first_known, second_known, joined_known = (
+        familiarity(first),
+        familiarity(second),
+        familiarity(joined),
+    )
+    parts = f"{first_known} {second_known}"
+    whole = f"{joined_known} {is_known_word(compound, rules.language)}"
     return [
         "",
         f"cases {cases}",
         f"parts {parts}",
         f"whole {whole}",
         f"parts, whole {parts} {whole}",
-        f"cases, parts {cases} {parts} {joined_fame}",
+        f"cases, parts {cases} {parts} {joined_known}",
         f"seen {counts[joined] > 0} {counts[compound] > 0}",
-        f"left length {min(len(first), 6)} {first_fame}",
-        f"right length {min(len(second), 6)} {second_fame}",
+        f"left length {min(len(first), 6)} {first_known}",
+        f"right length {min(len(second), 6)} {second_known}",
         f"left {first}",
         f"right {second}",
         f"pair {compound}",
-        f"left, fame {first} {second_fame == '?'} {joined_fame == '?'}",
+        f"left, fame {first} {second_known == '?'} {joined_known == '?'}",
         f"left tag {tags.get(first)}",
         f"right tag {tags.get(second)}",
         f"letters {first[-1]} {second[0]}",
         f"left letters {first[-2:]}",
         f"right letters {second[:2]}",
-        f"ending {second[-3:]} {second_fame == '?'}",
-        f"in a chain {len(left) > 1} {len(right) > 1} {joined_fame}",
+        f"ending {second[-3:]} {second_known == '?'}",
+        f"in a chain {len(left) > 1} {len(right) > 1} {joined_known}",
     ]
 
 

@@ -36,16 +36,19 @@ def line_breaks(text: str, rules: Rules) -> Iterator[int]:
     if len(lines := read_lines(text)) < 2:
         return
     spacing = _line_spacing(lines, rules)
-    evidence, reaches = LineEvidence(lines, rules, spacing), [*map(_reach, lines, lines[1:]), 0]
+    evidence, reaches = (
+        LineEvidence(lines, rules, spacing),
+        [*map(_width_if_joined, lines, lines[1:]), 0],
+    )
     for index, (line, following) in enumerate(pairwise(lines)):
         nearby = evidence.block_around(index)
-        if following.blanks and index + 1 not in spacing:
+        if (following.blanks and index + 1 not in spacing) or _opens_turn(line, following, rules):
             is_break = True
         elif UNSPACED.match(line.text[-1]) or UNSPACED.match(following.text):
             width = max(lines[other].width for other in nearby)
             is_break = line.text[-1] not in "，、；" and line.width < _FULL_UNSPACED * width
         elif (
-            _opens_aside(following, rules)
+            _opens_aside(line, following, rules)
             or _splits_word(line, following)
             or (reaches[index] and _are_plainly_wrapped(nearby, lines, reaches))
         ):
@@ -74,16 +77,25 @@ def _with_next_word(line: Line, following: Line) -> int:
     return line.width + 1 + len(following.text.split(maxsplit=1)[0])
 
 
-def _reach(line: Line, following: Line) -> int:
+def _width_if_joined(line: Line, following: Line) -> int:
     """The line's width with the next word, or 0 unless that word is in lower case."""
     if not following.text[0].islower() or BULLET.match(following.text):
         return 0
     return _with_next_word(line, following)
 
 
-def _opens_aside(line: Line, rules: Rules) -> bool:
-    """As in "—dijo Ana". A hyphen there may be a list's bullet."""
-    return line.text[0] in rules.dashes and line.text[0] != "-" and line.text[1:2].islower()
+def _opens_turn(line: Line, following: Line, rules: Rules) -> bool:
+    """A dash after a full stop opens a speaker's turn, in a language that writes dialogue so."""
+    return following.text[0] in rules.dashes and line.text[-1] == "." and line.text[-2:] != ".."
+
+
+def _opens_aside(line: Line, following: Line, rules: Rules) -> bool:
+    """As in "—dijo Ana". After a colon or another such line, the dash opens a list's item."""
+
+    def has_dash(text: str) -> bool:
+        return text[0] in rules.dashes and text[0] != "-" and text[1:2].islower()
+
+    return has_dash(following.text) and not (has_dash(line.text) or line.text[-1] == ":")
 
 
 def _splits_word(line: Line, following: Line) -> bool:
@@ -116,7 +128,9 @@ def _line_spacing(lines: Sequence[Line], rules: Rules) -> set[int]:
     """
     evidence, spacing = LineEvidence(lines, rules, range(len(lines))), set()
     for index, (line, following) in enumerate(pairwise(lines), start=1):
-        if index in spacing or not (0 < following.blanks < math.inf and _reach(line, following)):
+        if index in spacing or not (
+            0 < following.blanks < math.inf and _width_if_joined(line, following)
+        ):
             continue
         if STOPPED.search(line.text[-10:]):
             continue

@@ -1,6 +1,7 @@
 """Annotation follows its words through edits, distortions and our own file format."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from srl_plugins.corpus import Argument, CorpusError, Sentence, Tree, read_corpu
 from srl_plugins.corpus.editing import edited
 from srl_plugins.corpus.sentence import Beliefs
 from srl_plugins.corpus.verb_forms import verb_form
+from srl_plugins.dataset_readers import distortions
 from srl_plugins.dataset_readers.distortions import distorted
 from srl_plugins.text.word_shapes import is_emoji
 from tests.data import as_tree, fixture, frame, head_lists, random_span_frame, sentence
@@ -31,6 +33,12 @@ def test_an_argument_keeps_those_of_its_words_that_stay(heads, random):
     assert texts(after) == texts(before)
     assert after.tree.word_on_cycle() is None
     assert len(after.tree.heads) == len(after.words)
+
+
+def test_a_headline_keeps_a_preposition_that_looks_like_an_article():
+    tree = Tree((0, 3, 1), ("sentence", "prep", "cd"))
+    headline = distortions._as_headline(Sentence(("vio", "a", "Ana"), tree=tree), Random(0))
+    assert headline.words == ("Vio", "a", "Ana")
 
 
 def test_distortions_keep_the_roles_and_come_in_every_kind():

@@ -1,7 +1,7 @@
 import pytest
 
 from srl_plugins.facts.conversation import attributed_parts
-from srl_plugins.facts.long_quotations import Quoted, Speech
+from srl_plugins.facts.long_quotations import Quoted, SpeakerClues
 from srl_plugins.facts.quotations import find_quotations
 
 
@@ -35,7 +35,7 @@ def attributed(*lines):
         speaker = words[words.index("said") - 1] if "said" in words else None
         subject = words[0] if words[0] in ("Ann", "Bo", "Peru", "She") else None
         quotations = [Quoted(quotation, speaker) for quotation in find_quotations(words)]
-        speeches.append(Speech(quotations, speaker, subject, subject == "She"))
+        speeches.append(SpeakerClues(quotations, speaker, subject, subject == "She"))
     parts = attributed_parts(speeches, [line.count("\n") for line in lines])
     return {part.sentence: part.speaker for part in parts}
 
@@ -86,8 +86,8 @@ def test_turns_alternate_in_a_dialogue():
 
 def test_an_inner_quotation_has_its_own_speaker():
     lines = ["“ ‘ Go , ’ Bo said .", "‘ Run . ’", "I ran . ”"]
-    speeches = [Speech([Quoted(q) for q in find_quotations(line.split())]) for line in lines]
+    speeches = [SpeakerClues([Quoted(q) for q in find_quotations(line.split())]) for line in lines]
     outer, inner = (quoted.quotation for quoted in speeches[0].quotations)
-    speeches[0] = Speech([Quoted(outer, "Ann"), Quoted(inner, "Bo")])
+    speeches[0] = SpeakerClues([Quoted(outer, "Ann"), Quoted(inner, "Bo")])
     parts = attributed_parts(speeches, [0, 0, 0])
     assert [(part.sentence, part.speaker) for part in parts] == [(1, "Bo"), (1, "Ann"), (2, "Ann")]

@@ -175,3 +175,63 @@ def test_any_parse_gives_sound_facts(data):
     facts = SentenceFacts(words, [Frame(2, arguments, "decir.a3")], syntax, "es", SAYING)
     assert all(0 <= start < end <= 6 for start, end in facts.speakers.values())
     assert all(3 <= start < end <= 6 for start, end in facts.short_name(arguments[1]))
+
+
+@pytest.mark.parametrize(
+    ("speaker", "analysis"),
+    [
+        (
+            "Usted",
+            [
+                "Usted/PRON/1/suj dijo/VERB/1/sentence que/CONJ/3/conj llovió/VERB/1/cd",
+                "1 decir.a2 ARG0:0:1:0 ARG1:2:4:3",
+                "3 llover.d1",
+            ],
+        ),
+        (
+            None,
+            [
+                "Ana/PROPN/1/suj quiere/VERB/1/sentence anunciar/VERB/1/cd que/CONJ/4/conj "
+                "dimite/VERB/2/cd",
+                "1 querer.a2 ARG0:0:1:0 ARG1:2:5:2",
+                "2 anunciar.a2 ARG0:0:1:0 ARG1:3:5:4",
+                "4 dimitir.a2",
+            ],
+        ),
+        (
+            "Ana",
+            [
+                "Ana/PROPN/5/suj ,/PUNCT/3/f que/PRON/3/suj llegó/VERB/0/S ,/PUNCT/3/f "
+                "dijo/VERB/5/sentence que/CONJ/7/conj llovió/VERB/5/cd",
+                "5 decir.a2 ARG0:0:5:0 ARG1:6:8:7",
+                "7 llover.d1",
+            ],
+        ),
+        (
+            "Ana",
+            [
+                "Llueve/VERB/2/cd ―/PUNCT/2/f dijo/VERB/2/sentence Ana/PROPN/2/suj",
+                "2 decir.a2 ARG0:3:4:3",
+                "0 llover.d1",
+            ],
+        ),
+        (
+            None,
+            [
+                "Varía/VERB/0/sentence según/ADP/2/prep edad/NOUN/0/cc",
+                "0 variar.b1 ARGM-ADV:1:3:2",
+            ],
+        ),
+        (
+            None,
+            [
+                "Pagan/VERB/0/sentence ,/PUNCT/0/f según/ADP/3/prep edad/NOUN/0/cc",
+                "0 pagar.a3 ARGM-MNR:2:4:3",
+            ],
+        ),
+    ],
+)
+def test_the_speaker_of_the_last_listed_frame(speaker, analysis):
+    words, facts = analysed(*analysis)
+    run = facts.speakers.get(int(analysis[-1].split()[0]))
+    assert (run and " ".join(words[slice(*run)])) == speaker

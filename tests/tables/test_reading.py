@@ -151,11 +151,17 @@ def test_one_column(content, due):
     assert [document.text for document in read(write("a.csv", content))] == due
 
 
-def test_quotation_marks_that_may_join_the_rows_of_one_column_are_reported():
-    content = f'text\n"We won\n{BIRDS}\nIt was over"\n{OWLS}\n"Go, Bo\nRun"\n'
-    first, good, second = read(write("a.tsv", content))
-    assert "from line 2 to line 4 may enclose one text" in first.error
-    assert good.text == OWLS and "from line 6 to line 7" in second.error
+def test_quotation_marks_that_may_join_the_rows_of_one_column_are_reported(caplog):
+    documents = read(write("a.csv", f'text\n{OWLS}\n"It broke.\nI sent it back."\n'))
+    assert texts(documents) == [("1", OWLS), ("2", "It broke.\nI sent it back.")]
+    assert "from line 3 to line 4 are read as one cell" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rows", [["review", "Excellent", OWLS], ["Review", "Great product", OWLS], ["Q1", "No", "Yes"]]
+)
+def test_a_short_first_answer_is_no_header(rows):
+    assert [document.text for document in read(write("a.csv", "\n".join(rows)))] == rows[1:]
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,8 @@ def test_breaks(marked):
         ("Vino -según dijo-\npara verla.", "Vino -según dijo- para verla."),
         ("Vino -con su her-\nmano- a verla.", "Vino -con su hermano- a verla."),
         ("Vino —según dijo—\npara verla\n—a solas—.", "Vino —según dijo— para verla —a solas—."),
+        ("—Ya llegué.\n—bueno, pasa.", "—Ya llegué.\n—bueno, pasa."),
+        ("—comprar pan\n—pagar la luz", "—comprar pan\n—pagar la luz"),
     ],
 )
 def test_line_ends(text, expected):

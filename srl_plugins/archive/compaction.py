@@ -9,6 +9,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models import Model
 from allennlp.models.archival import extracted_archive, load_archive
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from srl_plugins.archive.locations import archive_file
 from srl_plugins.archive.model import ArchivedModel
@@ -22,7 +23,7 @@ def compact_archive(
 ) -> None:
     """The weights are float32 again once loaded. The models that it holds are compacted too.
 
-    `average_with` are other stages of the same model's training; the copy has their mean weights.
+    `average_with` are earlier stages of the same model's training; the copy has their mean weights.
     """
     with extracted_archive(archive_file(source)) as unpacked:
         model = load_archive(unpacked).model
@@ -38,26 +39,35 @@ def compact_archive(
 
 
 def _mean_weights(model: Model, others: Sequence[StrPath]) -> dict[str, Tensor]:
-    layout, stages = _layout(model), [model.state_dict()]
+    """An earlier stage may lack a layer or a table's last rows, whose mean then leaves it out."""
+    stages = [model.state_dict()]
     for location in others:
         other = load_archive(str(location)).model
-        if _layout(other) != layout:
+        if not _grew_from(model, other):
             raise ConfigurationError(
                 f"{location} has other layers or another vocabulary, so it cannot be averaged."
             )
         stages.append(other.state_dict())
     mean = dict(stages[0])
     for name, tensor in stages[0].items():
-        if tensor.is_floating_point():
-            mean[name] = torch.stack([own[name] for own in stages]).mean(0)
+        if others and tensor.is_floating_point():
+            rows = [torch.atleast_1d(stage[name]) for stage in stages if name in stage]
+            mean[name] = pad_sequence(rows, padding_value=torch.nan).nanmean(1).view_as(tensor)
     return mean
 
 
-def _layout(model: Model) -> tuple[object, ...]:
-    """What must agree for a weight to mean the same in two models."""
-    vocab = model.vocab
-    tokens = {name: vocab.get_token_to_index_vocabulary(name) for name in vocab.get_namespaces()}
-    return tokens, {name: tensor.shape for name, tensor in model.state_dict().items()}
+def _grew_from(model: Model, earlier: Model) -> bool:
+    """Whether each weight and each vocabulary entry of `earlier` has the same place in `model`."""
+    weights, entries = model.state_dict(), model.vocab.get_token_to_index_vocabulary
+    return all(
+        earlier.vocab.get_token_to_index_vocabulary(name).items() <= entries(name).items()
+        for name in earlier.vocab.get_namespaces()
+    ) and all(
+        name in weights
+        and tensor.shape[1:] == weights[name].shape[1:]
+        and tensor.shape[:1] <= weights[name].shape[:1]
+        for name, tensor in earlier.state_dict().items()
+    )
 
 
 def pack_folder(folder: StrPath, destination: StrPath, compression: int = 9) -> None:

@@ -22,7 +22,7 @@ class Compact(SrlCommand):
             nargs="+",
             default=[],
             metavar="ARCHIVE",
-            help="other stages of the same model's training; the copy has their mean weights",
+            help="earlier stages of the same model's training; the copy has their mean weights",
         )
 
     def run(self, args: argparse.Namespace) -> None:

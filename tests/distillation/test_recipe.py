@@ -83,6 +83,13 @@ def test_the_whole_recipe_with_a_stop_in_the_middle(tiny_bert, tmp_path, monkeyp
     for archive in "en.tar.gz", "en-large.tar.gz":
         (verb,) = Predictor.from_path(archive).predict_json(inputs)["verbs"]
         assert (verb["roleset"], verb["roleset_known"]) == ("reelect.01", True)
+    mean, last, first = (
+        load_archive(path).model.state_dict()
+        for path in ("runs/mean.tar.gz", "runs/factual.tar.gz", start)
+    )
+    shared, added = "tagger.scorer.bias", "factuality.scorer.2.bias"
+    torch.testing.assert_close(mean[shared], (last[shared] + first[shared]) / 2)
+    assert added not in first and mean[added].equal(last[added])
     shutil.rmtree("runs")
     later = make_commands("LARGE=srl://en-large", "en-large.tar.gz")
     assert later[0].startswith("SRL_STAGE=large_2 SRL_ARCHIVE=srl://en-large ")

@@ -51,7 +51,16 @@ runs/lessons: runs/teacher.tar.gz
 runs/small.tar.gz: runs/lessons runs/examples
 	$(call train,$(CONFIG),$(START))
 
-en.tar.gz: runs/small.tar.gz
+runs/factual.tar.gz: runs/small.tar.gz
+	$(call train,$(CONFIG),$<)
+
+runs/mean.tar.gz: runs/factual.tar.gz
+	$(ALLENNLP) srl-compact $< $@ --average-with $(START)
+
+runs/refitted.tar.gz: runs/mean.tar.gz
+	$(call train,$(CONFIG),$<)
+
+en.tar.gz: runs/refitted.tar.gz
 	$(ALLENNLP) srl-compact $< $@
 
 runs/spanish_encoder/tokenizer.json:

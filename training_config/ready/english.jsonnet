@@ -64,6 +64,23 @@ local stages = {
     ),
     schedule(encoder_lr=8e-5, lr=5e-4, warmup_steps=50, power=1, max_wordpieces=800),
   ),
+
+  // What happened is learnt more slowly than roles, so here it weighs more.
+  factual: srl.experiment(
+    method { model+: { factuality: { weight: 6 } } },
+    small,
+    corpus([gold.train, gold.train, 'data/lessons/*.jsonl'], { distort: 0.08, max_words: 40 }),
+    schedule(encoder_lr=1.6e-4, lr=5e-4, warmup_steps=30, power=1, max_wordpieces=800),
+  ),
+
+  // The mean of that model and the starting one labels better. Its factuality head is fitted again.
+  refitted: srl.experiment(
+    method,
+    small,
+    corpus([gold.train, gold.train], { move_speakers: false, max_words: 40 }),
+    schedule(encoder_lr=0, lr=2e-3, warmup_steps=10, power=1, max_wordpieces=800)
+    + { trainer+: { no_grad: ['^(?!factuality\\.)'] } },
+  ),
 };
 
 stages[srl.env('SRL_STAGE', 'small')] + {

@@ -107,12 +107,21 @@ def _is_on_gpu(pipeline: "Pipeline") -> bool:
 
 @Language.factory(
     "srl",
-    default_config={"archive": "srl://en", "cuda_device": None, "options": {}},
+    default_config={"archive": None, "cuda_device": None, "options": {}},
     assigns=["doc.spans", "doc._.srl_frames"],
 )
 def make_srl(
-    nlp: Language, name: str, archive: str, cuda_device: Optional[int], options: dict[str, Any]
+    nlp: Language,
+    name: str,
+    archive: Optional[str],
+    cuda_device: Optional[int],
+    options: dict[str, Any],
 ) -> SrlPipe:
+    """Without an `archive`, the ready model for the pipeline's language, or else for English."""
+    if archive is None:
+        from srl_plugins.archive.ready_models import DEFAULT_MODEL, MODEL_FOR_LANGUAGE
+
+        archive = MODEL_FOR_LANGUAGE.get(nlp.lang or "", DEFAULT_MODEL)
     pipe = SrlPipe(archive, cuda_device, options)
     # A saved pipeline's config names an archive that may be gone; `from_disk` brings its copy.
     is_being_loaded = name in nlp._meta.get("components", ())

@@ -83,13 +83,12 @@ def test_the_whole_recipe_with_a_stop_in_the_middle(tiny_bert, tmp_path, monkeyp
     for archive in "en.tar.gz", "en-large.tar.gz":
         (verb,) = Predictor.from_path(archive).predict_json(inputs)["verbs"]
         assert (verb["roleset"], verb["roleset_known"]) == ("reelect.01", True)
-    mean, last, first = (
-        load_archive(path).model.state_dict()
-        for path in ("runs/mean.tar.gz", "runs/factual.tar.gz", start)
-    )
+    allennlp("srl-compact", "runs/small.tar.gz", "runs/mean.tar.gz", "--average-with", start)
+    paths = "runs/mean.tar.gz", "runs/small.tar.gz", start
+    mean, later, earlier = (load_archive(path).model.state_dict() for path in paths)
     shared, added = "tagger.scorer.bias", "factuality.scorer.2.bias"
-    torch.testing.assert_close(mean[shared], (last[shared] + first[shared]) / 2)
-    assert added not in first and mean[added].equal(last[added])
+    torch.testing.assert_close(mean[shared], (later[shared] + earlier[shared]) / 2)
+    assert added not in earlier and mean[added].equal(later[added])
     shutil.rmtree("runs")
     later = make_commands("LARGE=srl://en-large", "en-large.tar.gz")
     assert later[0].startswith("SRL_STAGE=large_2 SRL_ARCHIVE=srl://en-large ")

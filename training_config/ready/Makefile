@@ -15,6 +15,10 @@ SPANISH_CONFIG ?= $(here)spanish.jsonnet
 ALLENNLP ?= allennlp
 
 teach = $(ALLENNLP) srl-teach $(1) $(TEXT) data/$(@F)
+define teach_text
+$(call teach,$<) $(addprefix --held-out ,$(HELD_OUT)) $(TEACHING)
+touch $@
+endef
 
 # An interrupted run writes an archive too, so only a finished one is moved out of its folder.
 define train
@@ -45,8 +49,7 @@ runs/teacher.tar.gz: en-large.tar.gz
 	$(ALLENNLP) srl-ensemble $< $(START) --weights 3 2 --output-file $@
 
 runs/lessons: runs/teacher.tar.gz
-	$(call teach,$<) $(addprefix --held-out ,$(HELD_OUT)) $(TEACHING)
-	touch $@
+	$(teach_text)
 
 runs/small.tar.gz: runs/lessons runs/examples
 	$(call train,$(CONFIG),$(START))
@@ -54,14 +57,17 @@ runs/small.tar.gz: runs/lessons runs/examples
 runs/factual.tar.gz: runs/small.tar.gz
 	$(call train,$(CONFIG),$<)
 
-runs/mean.tar.gz: runs/factual.tar.gz
-	$(ALLENNLP) srl-compact $< $@ --average-with $(START)
+runs/pair.tar.gz: runs/factual.tar.gz
+	$(ALLENNLP) srl-ensemble $< $(START) --output-file $@
 
-runs/refitted.tar.gz: runs/mean.tar.gz
-	$(call train,$(CONFIG),$<)
+runs/revision: runs/pair.tar.gz
+	$(teach_text)
 
-en.tar.gz: runs/refitted.tar.gz
-	$(ALLENNLP) srl-compact $< $@
+runs/revised.tar.gz: runs/revision
+	$(call train,$(CONFIG),runs/factual.tar.gz)
+
+en.tar.gz: runs/revised.tar.gz
+	$(ALLENNLP) srl-compact $< $@ --average-with runs/factual.tar.gz runs/small.tar.gz
 
 runs/spanish_encoder/tokenizer.json:
 	rm -rf $(@D)

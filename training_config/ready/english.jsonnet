@@ -73,13 +73,12 @@ local stages = {
     schedule(encoder_lr=1.6e-4, lr=5e-4, warmup_steps=30, power=1, max_wordpieces=800),
   ),
 
-  // The mean of that model and the starting one labels better. Its factuality head is fitted again.
-  refitted: srl.experiment(
-    method,
+  // It learns from its own and the starting model's vote on plain text, which has other genres.
+  revised: srl.experiment(
+    method { model+: { factuality: { weight: 3 } } },
     small,
-    corpus([gold.train, gold.train], { move_speakers: false, max_words: 40 }),
-    schedule(encoder_lr=0, lr=2e-3, warmup_steps=10, power=1, max_wordpieces=800)
-    + { trainer+: { no_grad: ['^(?!factuality\\.)'] } },
+    corpus('data/revision/*.jsonl', { distort: 0.08 }),
+    schedule(encoder_lr=7e-5, lr=3e-4, warmup_steps=20, power=1, max_wordpieces=800),
   ),
 };
 

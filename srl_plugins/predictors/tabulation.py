@@ -30,7 +30,7 @@ def tabulate(
 ) -> Iterator[list[Tabulated]]:
     """Batches of documents, each with its rows and whether it failed. A failure is logged."""
     for batch in input_batches(documents, pipeline.batch_size, lambda document: len(document.text)):
-        texts = ({"text": document.text} for document in batch if not _is_long(document))
+        texts = [{"text": document.text} for document in batch if not _is_long(document)]
         results = iter(pipeline.run(texts, warn=False))
         done = []
         for document in batch:

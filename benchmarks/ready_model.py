@@ -23,6 +23,7 @@ from srl_plugins.corpus.verb_forms import verb_form
 from srl_plugins.dataset_readers import read_location
 from srl_plugins.metrics.factuality import FactualityMetric
 from srl_plugins.models import predict_sentences
+from srl_plugins.predictors.pipeline import Pipeline
 from srl_plugins.reports.rendering import Table, percent
 from srl_plugins.scoring.counts import Counts, ratio
 from srl_plugins.text.segmentation import Segmenter
@@ -61,9 +62,8 @@ def _scores_of(name: str, setting: Setting) -> Iterator[Table]:
         }
         folder = corpus_files(setting.location(True, split))[0].parent
         if (ratings := Path(folder, f"en_ewt-factuality-{split}.jsonl")).exists():
-            rated, metric = [s for s in read_location(str(ratings)) if s.frames], FactualityMetric()
-            metric(label(rated), rated)
-            columns[f"EWT {split}"] |= metric.get_metric(reset=True)
+            pipeline = Pipeline(archive.model, archive.validation_dataset_reader)
+            columns[f"EWT {split}"] |= _factuality(pipeline, ratings)
         if masc:
             gold = list(read_location(f"{masc}/masc-{split}.conll05"))
             columns[f"MASC {split}"] = _given_predicates(gold, given := label(gold))
@@ -78,6 +78,16 @@ def _scores_of(name: str, setting: Setting) -> Iterator[Table]:
     yield Table(
         f"MASC {split} by genre", ["", "predicates", "F1", "rolesets"], list(_genre_rows(genres))
     )
+
+
+def _factuality(pipeline: Pipeline, ratings: Path) -> Figures:
+    """Of the scores that users get, in which a negated event never happened."""
+    rated, metric = [s for s in read_location(str(ratings)) if s.frames], FactualityMetric()
+    results = pipeline.run({"tokens": s.words, "predicates": s.predicates} for s in rated)
+    for gold, result in zip(rated, results, strict=True):
+        frames = (Frame(own.index, factual_score=own.factual_score) for own in result.frames)
+        metric.add(Sentence(gold.words, tuple(frames)), gold)
+    return metric.summary()
 
 
 def _genre_rows(genres: dict[str, tuple[list[Sentence], list[Sentence]]]) -> Iterator[list[object]]:

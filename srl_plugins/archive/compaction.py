@@ -52,7 +52,8 @@ def _mean_weights(model: Model, others: Sequence[StrPath]) -> dict[str, Tensor]:
     for name, tensor in stages[0].items():
         if others and tensor.is_floating_point():
             rows = [torch.atleast_1d(stage[name]) for stage in stages if name in stage]
-            mean[name] = pad_sequence(rows, padding_value=torch.nan).nanmean(1).view_as(tensor)
+            counts = pad_sequence([torch.ones_like(own) for own in rows]).sum(1)
+            mean[name] = (pad_sequence(rows).sum(1) / counts).view_as(tensor)
     return mean
 
 

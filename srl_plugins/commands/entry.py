@@ -90,8 +90,8 @@ def _run_command() -> None:
 
     import_module_and_submodules("srl_plugins")
     if _is_command():
-        # Only the collector frees a sentence's frames, which refer back to it. A long stream stays
-        # small if every third collection is a full one, and those are quick without the imports.
+        # Only the collector frees a sentence's frames, which refer back to it. So every third
+        # collection is a full one, and those are quick once the imports are frozen.
         gc.freeze()
         gc.set_threshold(25_000, 0, 0)
     run(prog="allennlp")

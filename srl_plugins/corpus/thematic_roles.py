@@ -45,9 +45,10 @@ class ThematicRoles:
     def write(self, path: Path) -> None:
         path.write_text(json.dumps(self._table, ensure_ascii=False, indent=1), encoding="utf-8")
 
-    def meanings(self, roleset: str) -> dict[str, str]:
-        """By role. A role that the corpus never shows in the roleset has its class's meaning."""
-        return {**self._table.get(_class_of(roleset), {}), **self._table.get(roleset, {})}
+    def meaning(self, roleset: str, role: str) -> str | None:
+        """A role that the corpus never shows in the roleset has its class's meaning."""
+        own = self._table.get(roleset, {}).get(role)
+        return own or self._table.get(_class_of(roleset), {}).get(role)
 
 
 def _class_of(roleset: str) -> str:

@@ -45,10 +45,6 @@ class Grammar:
     verbs_of_saying: frozenset[str] = frozenset()
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def phrases(text: str) -> Phrases:
     """From phrases with commas between them."""
     return tuple(tuple(phrase.split()) for phrase in text.split(","))

@@ -37,13 +37,6 @@ class AncoraLexicon:
             self._by_lemma[_verb_of(word, roleset)].append(roleset)
         self._rolesets: dict[str, list[str]] = {}
 
-    @staticmethod
-    def suits(entries: Sequence[str], language: str) -> bool:
-        """Whether a corpus's rolesets are Spanish, and most are named in AnCora's way."""
-        return language == "es" and 2 * len(list(filter(_ROLESET.fullmatch, entries))) > len(
-            entries
-        )
-
     def candidates(self, words: Sequence[str], position: int) -> list[Candidate]:
         """The rolesets seen with the word, then with its lemmas; or else a guess."""
         word, found = words[position].lower(), []

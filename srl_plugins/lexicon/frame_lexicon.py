@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from srl_plugins.lexicon.rolesets import Roleset, split_roleset
+from srl_plugins.lexicon.rolesets import Roleset, split_roleset, split_roleset
 from srl_plugins.lexicon.word_forms import WORD_CLASSES, inflections, spellings
 
 # `m` marks an idiom, which counts where it starts with a verb. A light verb's alias (`l`) is left
@@ -89,13 +89,23 @@ class FrameLexicon:
         return next((self._forms[key] for key in keys if key in self._forms), [])
 
     def lemma(self, word: str, roleset: str | None, word_class: str | None) -> str | None:
-        """The lemma of the alias by which the word has this roleset, in this class if possible."""
+        """The lemma of the alias by which the word has this roleset, in this class if possible.
+
+        A verb that is no listed form, such as `'s` or a misspelling, gets the verb that names its
+        roleset.
+        """
         fits = [
             (own_class != word_class, lemma)
             for lemma, own_class in self.lemmas(word)
-            if any(name == roleset for name, _ in self._by_lemma[lemma, own_class])
+            if self._is_alias(lemma, own_class, roleset)
         ]
-        return min(fits)[1] if fits else None
+        if fits:
+            return min(fits)[1]
+        named = split_roleset(roleset or "")[0].partition("_")[0]
+        return named if word_class == "verb" and self._is_alias(named, "verb", roleset) else None
+
+    def _is_alias(self, lemma: str, word_class: str, roleset: str | None) -> bool:
+        return any(name == roleset for name, _ in self._by_lemma.get((lemma, word_class), ()))
 
     def entries(self, word: str) -> list[Entry]:
         classes: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)

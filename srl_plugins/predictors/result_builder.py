@@ -46,7 +46,7 @@ class Glossary:
         """The meaning of a roleset, or of a role in it."""
         base = role and base_role(role)
         if self._thematic_roles and roleset and base:
-            return self._thematic_roles.meanings(roleset).get(base) or modifier_name(base)
+            return self._thematic_roles.meaning(roleset, base) or modifier_name(base)
         if roleset not in self._meanings and self.lexicon and (entry := self.lexicon.get(roleset)):
             self._meanings[roleset] = plain_meanings(entry)
         return self._meanings.get(roleset, {}).get(base) or modifier_name(base or "")
@@ -111,7 +111,7 @@ class ResultBuilder:
         lemmas: Mapping[int, str],
     ) -> LabelledFrame:
         index, form, parent = frame.predicate, frame.form, facts.parents.get(frame.predicate)
-        factual_score = frame.factual_score and round(frame.factual_score, _SCORE_DIGITS)
+        factual_score = _factual_score(frame, is_negated=index in facts.negated)
         arguments = tuple(
             self._argument(passage, words, argument, frame.roleset, facts)
             for argument in frame.arguments
@@ -202,6 +202,17 @@ class ResultBuilder:
         if passage.text is None:
             return (text := self.space.join(words[start:end])), text
         return passage.text[slice(*_offsets(passage, start, end))], passage.text_between(start, end)
+
+
+def _factual_score(frame: Frame, is_negated: bool) -> float | None:
+    """A negated event never counts as having happened.
+
+    Of "it did not heat", some raters judge the heating, and others the whole statement. The model
+    learns from both, so a high score there is a belief in the denial.
+    """
+    if (score := frame.factual_score) is None:
+        return None
+    return round(min(score, 1 - score) if is_negated else score, _SCORE_DIGITS)
 
 
 def _spaced(passage: Passage, words: Sequence[str]) -> list[bool] | None:

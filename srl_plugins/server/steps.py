@@ -54,7 +54,7 @@ class SentenceSteps(Steps):
         return max(len(words), sum(map(len, words)) // _CHARACTERS_PER_WORD)
 
     def label(self, parts: list[Any]) -> list[Any]:
-        return self.predictor.pipeline.label(parts)
+        return self.predictor.label_passages(parts)
 
     def join(self, item: Any, results: list[Any], with_rows: bool) -> dict[str, Any]:
         result = self.predictor.pipeline.regroup(item, results)

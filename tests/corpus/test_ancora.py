@@ -103,7 +103,10 @@ def test_prepare_writes_what_the_ready_model_needs_of_the_training_set(release, 
     trees = read_corpus(tmp_path / "es_ancora-train.conllu")
     assert [(s.words, s.tree) for s in trees] == [(s.words, s.tree) for s in parsed]
     roles = ThematicRoles.read(tmp_path / "es_ancora-thematic-roles.json")
-    assert roles.meanings("decir.a3") == {"ARG0": "doer", "ARG1": "thing acted on"}
+    assert [roles.meaning("decir.a3", role) for role in ("ARG0", "ARG1")] == [
+        "doer",
+        "thing acted on",
+    ]
 
 
 def test_prepare_says_where_to_get_the_corpus(tmp_path):

@@ -68,12 +68,6 @@ def test_a_roleset_of_several_words_has_their_places():
     assert LEXICON.likely_candidates(words, 1, verbs=[1, 3]) == [Candidate("llevar.a2")]
 
 
-def test_other_corpora_keep_their_lexicon():
-    assert AncoraLexicon.suits(ENTRIES, "es")
-    assert not AncoraLexicon.suits(ENTRIES, "ca")
-    assert not AncoraLexicon.suits(["asumió\ttake_over.01"], "es")
-
-
 @pytest.mark.parametrize(
     ("word", "roleset", "lemma"),
     [

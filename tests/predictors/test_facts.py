@@ -58,6 +58,30 @@ def test_attributes_json_and_columns(srl, scored):
     assert result.sentences[0].to_sentence().frames[1].lemma == "call_off"
 
 
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("The firm denied it.", 0.9),
+        ("The firm never denied it.", 0.1),
+        ("Nobody denied it.", 0.1),
+        ("The firm not only denied it.", 0.9),
+        ("The firm did not call.", 0.125),
+    ],
+)
+def test_a_negated_event_did_not_happen(text, score, srl, scored):
+    result = srl(text)
+    assert result.frames[-1].factual_score == score
+    assert bool(result.to_rows(factual_only=True)) == (score > 0.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [("It's tough.", "be"), ("That’s a tip.", "be"), ("I'm late.", "be"), ("We've left.", "have")],
+)
+def test_a_contracted_verb_has_its_lemma(text, lemma, srl):
+    assert srl(text).frames[0].lemma == lemma
+
+
 def test_a_speaker_reaches_all_of_a_quotation(srl):
     speakers = {frame.verb: frame.said_by for frame in srl(SPEECH).frames}
     owner = "Ann Lee, the owner"

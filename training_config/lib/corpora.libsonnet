@@ -49,6 +49,7 @@ local env = import 'env.libsonnet';
     local file(split) = '%s/es_ancora-%s.%s' % [ancora_folder, split, suffix],
     language: 'es',
     reader: { type: reader },
+    roleset_chooser: { type: 'srl_ancora' },
     train: file('train'),
     dev: file('dev'),
     tests: [file('test')],

@@ -24,6 +24,7 @@ function(method, embedding, corpus, training, seed=std.parseInt(env('SRL_SEED', 
 
     model: method.model {
       [if !is_parser then 'language']: corpus.language,
+      [if !is_parser && 'roleset_chooser' in corpus then 'roleset_chooser']+: corpus.roleset_chooser,
       embedder: { token_embedders: get(embedding, 'embedders') + (if is_span then {} else contextual) },
       [if is_span && contextual != {} then 'contextual_embedders']: contextual,
     },

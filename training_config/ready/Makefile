@@ -3,8 +3,10 @@
 
 # A model of the small kind. Both English models begin with its weights.
 START ?= srl://en
-# An archive to train on from, in place of the large model's first stage.
+# An archive to train on from, in place of the large model's first two stages.
 LARGE ?=
+# The same for the Spanish model's first stage.
+SPANISH ?=
 TEXT ?= data/text
 HELD_OUT ?= data/ewt/en_ewt-dev.conll05 data/ewt/en_ewt-test.conll05 'data/masc/*.conll05'
 TEACHING ?= --skip-ids masc/
@@ -39,10 +41,16 @@ runs/examples:
 runs/large_1.tar.gz: runs/examples
 	$(call train,$(CONFIG),$(START))
 
-runs/large_2.tar.gz: $(if $(LARGE),,runs/large_1.tar.gz)
+runs/large_2.tar.gz: runs/large_1.tar.gz
+	$(call train,$(CONFIG),$<)
+
+runs/large_3.tar.gz: $(if $(LARGE),,runs/large_2.tar.gz) runs/examples
 	$(call train,$(CONFIG),$(or $(LARGE),$<))
 
-en-large.tar.gz: runs/large_2.tar.gz
+runs/large_4.tar.gz: runs/large_3.tar.gz
+	$(call train,$(CONFIG),$<)
+
+en-large.tar.gz: runs/large_4.tar.gz
 	$(ALLENNLP) srl-compact $< $@
 
 runs/teacher.tar.gz: en-large.tar.gz
@@ -73,8 +81,11 @@ runs/spanish_encoder/tokenizer.json:
 	rm -rf $(@D)
 	$(ALLENNLP) srl-trim $(MULTILINGUAL) data/ancora/es_ancora-train.conll05 $(@D) --language es
 
-runs/spanish.tar.gz: runs/spanish_encoder/tokenizer.json
+runs/spanish_1.tar.gz: runs/spanish_encoder/tokenizer.json
 	$(call train,$(SPANISH_CONFIG))
 
-es.tar.gz: runs/spanish.tar.gz
+runs/spanish_2.tar.gz: $(if $(SPANISH),runs/spanish_encoder/tokenizer.json,runs/spanish_1.tar.gz)
+	$(call train,$(SPANISH_CONFIG),$(or $(SPANISH),$<))
+
+es.tar.gz: runs/spanish_2.tar.gz
 	$(ALLENNLP) srl-compact $< $@

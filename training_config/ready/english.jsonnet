@@ -45,12 +45,27 @@ local stages = {
     schedule(encoder_lr=5e-4, lr=1e-3, warmup_steps=40, power=0.15, max_wordpieces=500),
   ) + { fresh: ['^embedder\\.', '^predicate_finder\\.', '^factuality\\.', '^encoder\\..*weight_ih'] },
 
-  // It finishes on the gold corpus, which shows every predicate and modifier.
+  // The gold corpus shows every predicate and modifier.
   large_2: srl.experiment(
     method,
     large,
     corpus(gold.train, { distort: 0.06 }),
     schedule(encoder_lr=4e-4, lr=8e-4, warmup_steps=20, power=1, max_wordpieces=500),
+  ),
+
+  // A second round has long sentences throughout, and more weight on whether events happened.
+  large_3: srl.experiment(
+    method { model+: { factuality: { weight: 3 } } },
+    large,
+    corpus([gold.train, 'data/examples/examples-*[1479].jsonl'], { distort: 0.06, max_words: 80 }),
+    schedule(encoder_lr=5e-4, lr=7e-4, warmup_steps=30, power=0.2, max_wordpieces=600),
+  ),
+
+  large_4: srl.experiment(
+    method { model+: { factuality: { weight: 3 } } },
+    large,
+    corpus(gold.train, { distort: 0.06 }),
+    schedule(encoder_lr=3.5e-4, lr=5e-4, warmup_steps=20, power=1, max_wordpieces=600),
   ),
 
   // The small model learns from the teacher's text, and from the gold corpus and its ratings.

@@ -11,6 +11,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from srl_plugins.corpus import Frame
 from srl_plugins.structures.transfers import tensor_on, to_host
 
+# Low, since a main verb without a score drops out of every count. Other words score near zero.
+_RATED_FROM = 0.1
+
 
 class FactualityHead(nn.Module, FromParams):
     """Gives a predicate two logits: that its event happened, and that it is of a rated kind.
@@ -49,4 +52,4 @@ class FactualityHead(nn.Module, FromParams):
     def scores(logits: Tensor) -> list[Optional[float]]:
         """Each event's probability; None for a predicate of a kind that was not rated."""
         rows = to_host(logits)[0].sigmoid().tolist()
-        return [happened if rated > 0.5 else None for happened, rated in rows]
+        return [happened if rated > _RATED_FROM else None for happened, rated in rows]

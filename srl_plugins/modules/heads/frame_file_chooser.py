@@ -50,6 +50,7 @@ class FrameFileChooser(RolesetChooser):
     """
 
     lexicon: FrameLexicon
+    finds_companions = True
 
     def __init__(
         self,

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import NamedTuple
 
 import torch
 from allennlp.common import Registrable
 from allennlp.data import Vocabulary
-from more_itertools import map_reduce
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Frame, Sentence
-from srl_plugins.lexicon.ancora_lexicon import AncoraLexicon
 from srl_plugins.lexicon.corpus_lexicon import RolesetLexicon
 from srl_plugins.lexicon.frame_lexicon import Candidate, FrameLexicon
 from srl_plugins.modules import namespaces
@@ -116,6 +113,8 @@ class RolesetChooser(nn.Module, Registrable):
 
     default_implementation = "srl_corpus"
     lexicon: FrameLexicon | None = None
+    # Whether a roleset can bring other words of the sentence, such as a particle.
+    finds_companions = False
 
     def __init__(
         self,
@@ -129,16 +128,10 @@ class RolesetChooser(nn.Module, Registrable):
         self.detached = detach
         entries = namespaces.entries(vocab, namespaces.WORD_ROLESETS)
         self._lexicon = RolesetLexicon(entries, language)
-        self._ancora = AncoraLexicon(entries) if AncoraLexicon.suits(entries, language) else None
         self._ids: dict[str | None, int] = {r: i + 1 for i, r in enumerate(self._lexicon.rolesets)}
         self.projection = nn.Sequential(nn.Linear(input_dim, hidden_dim), nn.LeakyReLU(LEAK))
         self.rolesets = nn.Embedding(len(self._ids) + 1, hidden_dim, padding_idx=0)
         nn.init.zeros_(self.rolesets.weight)
-
-    @property
-    def finds_companions(self) -> bool:
-        """Whether a roleset can bring other words of the sentence, such as a particle."""
-        return self.lexicon is not None or self._ancora is not None
 
     def forward(self, states: Tensor, words: Sequence[str]) -> RolesetScores:
         """The predicates' (N, input_dim) states, and their words."""
@@ -168,25 +161,11 @@ class RolesetChooser(nn.Module, Registrable):
         word_classes: Tensor | None = None,
     ) -> RolesetScores:
         """Takes (batch, words, input_dim), and a tagger's (N, classes) probabilities if any."""
-        pairs = predicates.pairs()
-        if self._ancora is None:
-            words = [sentences[row].words[position] for row, position in pairs]
-            return self(predicates.select(states), words)
-        verbs = map_reduce(pairs, itemgetter(0), itemgetter(1))
-        options = [
-            self._ancora.likely_candidates(sentences[row].words, position, verbs[row])
-            for row, position in pairs
-        ]
-        return self._scores(
-            predicates.select(states),
-            [[candidate.roleset for candidate in own] for own in options],
-            [[candidate.companions for candidate in own] for own in options],
-        )
+        words = [sentences[row].words[position] for row, position in predicates.pairs()]
+        return self(predicates.select(states), words)
 
     def candidates(self, words: Sequence[str], position: int) -> list[Candidate]:
         """The rolesets that it would choose among for a word."""
-        if self._ancora is not None:
-            return self._ancora.candidates(words, position)
         return [Candidate(name) for name in self._candidates(words[position]) if name]
 
     def knows(self, roleset: str | None) -> bool | None:

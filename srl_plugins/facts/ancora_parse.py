@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from srl_plugins.corpus import Argument, Frame
 from srl_plugins.corpus.sentence import Syntax
-from srl_plugins.text.rules import word_set
+from srl_plugins.lexicon.word_forms import word_set
 
 # Every sentence has one of these. `cc` and `conj` are UD's names too, with other meanings.
 _OWN_RELATIONS = word_set("sentence f spec suj")

@@ -1,7 +1,7 @@
 """Spanish's closed classes, as AnCora splits words: a verb keeps the clitics that follow it."""
 
 from srl_plugins.facts.grammar import Grammar, phrases
-from srl_plugins.text.rules import word_set
+from srl_plugins.lexicon.word_forms import word_set
 
 _PRESENT = "o es e en a as an"
 _REGULAR = "emos éis amos áis ía ías íamos íais ían ido er erse"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from srl_plugins.lexicon.rolesets import Roleset, split_roleset, split_roleset
+from srl_plugins.lexicon.rolesets import Roleset, split_roleset
 from srl_plugins.lexicon.word_forms import WORD_CLASSES, inflections, spellings
 
 # `m` marks an idiom, which counts where it starts with a verb. A light verb's alias (`l`) is left

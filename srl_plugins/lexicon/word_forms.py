@@ -17,6 +17,10 @@ _ENGLISH_VARIANTS = (
 )
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def lemmatize(word: str, language: str) -> str:
     """The lower-cased lemma. In a language without a word list, such as Chinese, the word."""
     word = word.lower()

@@ -2,7 +2,8 @@
 
 import re
 
-from srl_plugins.text.rules import Rules, word_set
+from srl_plugins.lexicon.word_forms import word_set
+from srl_plugins.text.rules import Rules
 
 # No sentence ends in one of these, so none is a noun.
 UNFINISHED = word_set(

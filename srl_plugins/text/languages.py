@@ -5,8 +5,9 @@ import re
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from srl_plugins.lexicon.word_forms import word_set
 from srl_plugins.text.english import ENGLISH
-from srl_plugins.text.rules import Rules, word_set
+from srl_plugins.text.rules import Rules
 from srl_plugins.text.spanish import SPANISH
 
 _RULES = {rules.language: rules for rules in [ENGLISH, SPANISH]}

@@ -50,7 +50,3 @@ class Rules:
     single_words: re.Pattern[str] | None = None
     # How a corpus with straight quotes spells the language's typographic marks.
     plain_marks: Mapping[str, str] = field(default_factory=dict)
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())

@@ -5,7 +5,8 @@
 
 import re
 
-from srl_plugins.text.rules import Rules, word_set
+from srl_plugins.lexicon.word_forms import word_set
+from srl_plugins.text.rules import Rules
 
 # A plural is abbreviated by doubling its initials: "EE. UU." is "Estados Unidos".
 _PLURALS = [

@@ -1,1 +1,1 @@
-"""The two papers' claims, tested on the open English corpus. docs/claims.md has the results."""
+"""The two papers' claims, tested on open corpora. docs/claims.md has the results."""

@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 
 from claims.page import rebuild_page
-from claims.records import HOP_INFORMATION, RECIPES, record_hop_information, record_missing_runs
+from claims.records import CHEN_RECIPES, RECIPES, record_hop_information, record_missing_runs
 from claims.vectors import VECTORS, write_vectors
 
 
@@ -22,8 +22,8 @@ def main() -> None:
     if args.command == "report":
         rebuild_page()
         return
-    if not HOP_INFORMATION.exists():
-        record_hop_information()
+    for language in CHEN_RECIPES:
+        record_hop_information(language)
     for name in args.only:
         if name.startswith("xia") and not VECTORS.exists():
             write_vectors()

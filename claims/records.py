@@ -22,7 +22,7 @@ Record = dict[str, Any]
 
 RECIPES = {path.stem: path for path in sorted(Path(__file__).parent.glob("recipes/*.jsonnet"))}
 RECORDS = Path(__file__).parent / "records"
-HOP_INFORMATION = RECORDS / "hop-information.json"
+CHEN_RECIPES = {"en": "chen", "es": "chen_spanish"}
 
 
 def record_missing_runs(name: str, folder: Path) -> None:
@@ -35,10 +35,16 @@ def record_missing_runs(name: str, folder: Path) -> None:
             _write(path, record)
 
 
-def record_hop_information() -> None:
+def record_hop_information(language: str) -> None:
     """Of the gold trees of the corpus that Chen et al.'s systems train on."""
-    corpus = Recipe.from_file(RECIPES["chen"]).systems["mixture"]["train_data_path"]
-    _write(HOP_INFORMATION, analysis.hop_information(read_location(corpus)))
+    if not (path := _hop_information_file(language)).exists():
+        config = next(iter(Recipe.from_file(RECIPES[CHEN_RECIPES[language]]).systems.values()))
+        _write(path, analysis.hop_information(read_location(config["train_data_path"])))
+
+
+def read_hop_information(language: str) -> list[Record]:
+    """Each pattern's `up`, `down` and `gain`."""
+    return json.loads(_hop_information_file(language).read_text(encoding="utf-8"))["patterns"]
 
 
 def read_records() -> dict[str, list[Record]]:
@@ -48,6 +54,10 @@ def read_records() -> dict[str, list[Record]]:
         record = json.loads(path.read_text(encoding="utf-8"))
         runs[record["system"]].append(record)
     return dict(runs)
+
+
+def _hop_information_file(language: str) -> Path:
+    return RECORDS / f"hop-information-{language}.json"
 
 
 def _write(path: Path, record: Record) -> None:

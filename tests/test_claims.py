@@ -11,6 +11,7 @@ from srl_plugins.experiments.recipe import Recipe
 from tests.data import ROOT
 
 BLOCK = "Before.\n<!-- scores: plain better absent -->\nOld.\n<!-- end -->\nAfter."
+LEAD = "+3.00 (+0.73 to +5.27)"
 
 
 def cells(text, system):
@@ -45,8 +46,7 @@ def test_chens_methods_train_alike_and_a_variant_changes_one_key(recipes):
 
 def runs(*scores, sentences=None):
     def of_set(f1):
-        counts = {"sentences": sentences} if sentences else {}
-        return {"f1": f1, "precision": f1 + 0.05, "recall": f1 - 0.05} | counts
+        return {"f1": f1} | ({"sentences": sentences} if sentences else {})
 
     return [{"dev": of_set(score), "test": of_set(score - 0.1)} for score in scores]
 
@@ -84,17 +84,30 @@ def test_the_readme_counts_the_pages_verdicts():
     assert summary.format(sum(counts), *counts) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
-def test_a_table_has_means_spreads_and_welchs_p(tmp_path):
+def test_a_table_has_means_spreads_and_welchs_interval(tmp_path):
     records = {"plain": runs(0.70, 0.71, 0.72), "better": runs(0.73, 0.74, 0.75)}
     text = filled(BLOCK, records, tmp_path)
-    # t = 3 / sqrt(2 / 3), with four degrees of freedom.
-    dev, test = ["74.00 ± 1.00", "+3.00 (0.021)"], ["64.00 ± 1.00", "+3.00 (0.021)"]
-    assert cells(text, "better")[1:] == [*dev, *test, "69.00", "59.00"]
-    claim = "<!-- claim better beats plain -->**{}.** Why."
-    assert filled(claim.format(UNTESTED), records, tmp_path) == claim.format(HOLDS)
+    # 3 ± 2.776 sqrt(2 / 3), with four degrees of freedom.
+    assert cells(text, "better")[1:] == ["74.00 ± 1.00", LEAD, "64.00 ± 1.00", LEAD]
     assert text.endswith("Not run: `absent`.\n\n<!-- end -->\nAfter.")
     assert "Old." not in text
-    assert (tmp_path / "claims-scores-plain-absent.svg").exists()
+
+
+def test_the_summary_has_each_claims_smallest_lead_and_its_verdict(tmp_path):
+    records = {
+        "poor": runs(0.50, 0.51, 0.52),
+        "plain": runs(0.70, 0.71, 0.72),
+        "better": runs(0.73, 0.74, 0.75),
+    }
+    claims = {"It's better": "better beats poor plain", "Unknown": "better beats absent"}
+    page = "<!-- summary -->\n<!-- end -->\n" + "".join(
+        f"\n### {title}\n\nTable 1. <!-- claim {claim} | lead | +1 -->**{FAILS}.** Why.\n"
+        for title, claim in claims.items()
+    )
+    text = filled(page + BLOCK, records, tmp_path)
+    assert cells(text, "[It's better]") == ["[It's better](#its-better)", "lead", "+1", LEAD, HOLDS]
+    assert cells(text, "[Unknown]")[3:] == ["", UNTESTED]
+    assert re.findall(r"\*\*(.+)\.\*\* Why", text) == [HOLDS, UNTESTED]
 
 
 def test_a_table_has_the_p_of_sentences_if_the_records_count_them(tmp_path):
@@ -103,10 +116,10 @@ def test_a_table_has_the_p_of_sentences_if_the_records_count_them(tmp_path):
         "better": runs(0.73, 0.74, 0.75, sentences=[[1, 1, 1]] * 3),
     }
     # Two of the eight ways to swap three sentences are as extreme.
-    assert cells(filled(BLOCK, records, tmp_path), "better")[2] == "+3.00 (0.021; sentences 0.250)"
+    assert cells(filled(BLOCK, records, tmp_path), "better")[2] == f"{LEAD}, p = 0.250"
 
 
-def test_each_distance_has_its_own_spread_and_p(tmp_path):
+def test_each_distance_has_its_own_spread(tmp_path):
     def runs(near, far):
         def scores(f1):
             return dict.fromkeys(["precision", "recall", "f1"], f1)
@@ -120,29 +133,41 @@ def test_each_distance_has_its_own_spread_and_p(tmp_path):
     }
     text = filled("<!-- distances: plain better -->\n<!-- end -->", records, tmp_path)
     assert cells(text, "plain")[1:] == ["71.00 ± 1.00", "22.00 ± 2.00"]
-    assert cells(text, "better")[1:] == ["74.00 ± 1.00 (0.021)", r"52.00 ± 2.00 (\< 0.001)"]
+    assert cells(text, "better")[1:] == ["74.00 ± 1.00", "52.00 ± 2.00"]
+    assert (tmp_path / "claims-distances-plain-better.svg").exists()
 
 
 def test_patterns_are_grouped_by_their_main_component(tmp_path):
-    def run(*components):
+    def seeds(*components):
         places = (0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1)
         rows = zip(places, components, strict=True)
-        return [
-            {"seed": 1, "patterns": [{"up": u, "down": d, "component": c} for (u, d), c in rows]}
-        ]
+        patterns = [{"up": u, "down": d, "component": c} for (u, d), c in rows]
+        return [{"seed": seed, "patterns": patterns} for seed in (1, 2, 3)]
 
-    records = {"split": run(0, 4, 2, 2, 0, 0), "merged": run(*[3] * 6)}
+    records = {"split": seeds(0, 4, 2, 2, 0, 0), "merged": seeds(*[3] * 6)}
     text = filled("<!-- components: split merged -->\n<!-- end -->", records, tmp_path)
-    assert cells(text, "split") == ["split", "1", "(0,1); (1,0) (1,1); the other 3", "3"]
-    assert cells(text, "merged") == ["merged", "1", "all", "1"]
+    assert cells(text, "split") == ["split", "1, 2, 3", "(0,1); (1,0) (1,1); the other 3"]
+    assert cells(text, "merged") == ["merged", "1, 2, 3", "all"]
+    page = "### A\n\n<!-- claim (0,1) stands out in {} | runs | all -->**{}.**"
+    for systems, expected in ("split", HOLDS), ("split merged", FAILS), ("absent", UNTESTED):
+        assert filled(page.format(systems, UNCLEAR), records, tmp_path) == page.format(
+            systems, expected
+        )
 
 
-def test_a_correction_is_credited_with_its_own_gain(tmp_path):
+def test_a_kind_of_error_costs_what_its_corrections_add(tmp_path):
+    steps = ["original", "fix_labels", "move_argument", "merge_spans", "split_spans"]
+    steps += ["fix_boundary", "drop_argument", "add_argument"]
+
     def run(*scores):
-        steps = dict(zip(["original", "fix_labels", "fix_boundary"], scores, strict=True))
-        oracle = {step: {"f1": score} for step, score in steps.items()}
-        return [{key: {"oracle": oracle, "overlap": {}} for key in ["dev", "test"]}]
+        oracle = {step: {"f1": score / 100} for step, score in zip(steps, scores, strict=True)}
+        return [{"seed": 1} | {key: {"oracle": oracle, "overlap": {}} for key in ["dev", "test"]}]
 
-    records = {"plain": run(0.6, 0.7, 0.75), "better": run(0.7, 0.72, 0.8)}
+    records = {
+        "plain": run(60, 70, 71, 75, 80, 86, 90, 100),
+        "better": run(70, 78, 79, 80, 82, 85, 90, 100),
+    }
     text = filled("<!-- boundaries: plain better -->\n<!-- end -->", records, tmp_path)
-    assert cells(text.split("correction adds")[1], "better") == ["better", "2.00", "8.00"]
+    assert cells(text, "better") == ["better", "8.00", "6.00", "16.00"]
+    (gain,) = named_runs("better@boundaries~plain@boundaries", records)
+    assert gain["test"]["f1"] == pytest.approx(0.09)

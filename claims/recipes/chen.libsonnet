@@ -32,4 +32,13 @@ local vectors = srl.embeddings.frozen(srl.embeddings.minilm.embedders.pieces.mod
 {
   system(method, model={}):: srl.experiment(small(srl.methods[method]) + { model+: model }, vectors, srl.corpora.ewt, training),
   tests:: { dev: srl.corpora.ewt.dev, test: std.strReplace(srl.corpora.ewt.dev, '-dev.conllu', '-test.conllu') },
+
+  // AnCora has twice the words, so half the epochs give about as many steps.
+  spanish(method):: srl.experiment(
+    small(srl.methods[method]),
+    srl.embeddings.frozen('sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2'),
+    srl.corpora.ancora,
+    training { trainer+: { num_epochs: 7 } },
+  ),
+  spanish_tests:: { dev: srl.corpora.ancora.dev, test: srl.corpora.ancora.tests[0] },
 }

@@ -80,7 +80,7 @@ def _tag_after(
 def _introducer(
     context: Context, quotation: Quotation, frames: Sequence[Frame], speaking: set[int]
 ) -> Run | None:
-    """The speaker of the last verb of saying before it, or after a colon that of the main verb."""
+    """The speaker of the last verb of saying before it, or after a colon the main agent."""
     mark = context.words[quotation.start - 2] if quotation.start > 2 else ""
     is_introduced = mark == ":" or (mark in (",", ";") and is_statement(context, quotation))
     before = [frame for frame in reversed(frames) if frame.predicate < quotation.start]
@@ -90,7 +90,8 @@ def _introducer(
         if frame.predicate in speaking and (is_introduced or _is_object(context, quotation, frame))
     ]
     if is_introduced:
-        verbs += [frame for frame in before if context.relations[frame.predicate] == "root"]
+        main = (frame for frame in before if context.relations[frame.predicate] == "root")
+        verbs += [frame for frame in main if any(a.role == "ARG0" for a in frame.arguments)]
     speakers = filter(None, (speaker_of(context, frame) for frame in verbs))
     return next((speaker for speaker in speakers if speaker[1] <= quotation.start), None)
 

@@ -25,7 +25,9 @@ def find_negated(context: Context, parents: Mapping[int, Parent]) -> set[int]:
         word
         for word, frame in context.frames.items()
         for argument in frame.arguments
-        if argument.role == NEGATION and _denies(context, argument.start)
+        if argument.role == NEGATION
+        and _denies(context, argument.start)
+        and not _denies_only_link(context, argument.start, frame)
     }
     if has_adverb or has_link or has_quantifier:
         negated.update(
@@ -49,6 +51,17 @@ def _denies(context: Context, word: int) -> bool:
     return phrase_end(words, word, context.grammar.not_denials) is None
 
 
+def _denies_only_link(context: Context, word: int, frame: Frame) -> bool:
+    """As in "not because he was ill" and "not until it rains", but not in "not to pay"."""
+    link = word + 1
+    return (
+        link < frame.predicate
+        and context.relations[link] == "mark"
+        and context.tags[link] != "TO"
+        and context.words[link] not in context.grammar.complementizers
+    )
+
+
 def _only_agrees(context: Context, word: int, frame: Frame) -> bool:
     """As "nada" does in "no quiere comprar nada", which denies only the wanting."""
     return context.grammar.negative_concord and word > frame.predicate
@@ -61,7 +74,8 @@ def _has_negative_adverb(context: Context, frame: Frame) -> bool:
     return any(
         start >= 0 and phrase_end(context.words, start, adverbs) == word + 1
         for word in context.dependents(context.clause_head(frame.predicate), "advmod")
-        if _denies(context, word) and not _only_agrees(context, word, frame)
+        if _denies(context, word)
+        and not (_only_agrees(context, word, frame) or _denies_only_link(context, word, frame))
         for start in (word, word - 1)
     )
 

@@ -117,4 +117,5 @@ class SentenceFacts:
                 for word in context.dependents(verb, "compound:prt")
                 if frame.pos == "verb" and not any(a.start <= word < a.end for a in frame.arguments)
             ]
-        return [context.words[place] for place in places if place != verb]
+        others = (context.words[place] for place in places if place != verb)
+        return [word for word in others if frame.verb_pieces or word.isalpha()]

@@ -91,18 +91,19 @@ class FrameLexicon:
     def lemma(self, word: str, roleset: str | None, word_class: str | None) -> str | None:
         """The lemma of the alias by which the word has this roleset, in this class if possible.
 
-        A verb that is no listed form, such as `'s` or a misspelling, gets the verb that names its
-        roleset.
+        Of two spellings, the one that names the roleset wins. A verb that is no listed form, such
+        as `'s` or a misspelling, gets that one too.
         """
+        named = split_roleset(roleset or "")[0].partition("_")[0]
         fits = [
-            (own_class != word_class, lemma)
+            (own_class != word_class, lemma != named, lemma)
             for lemma, own_class in self.lemmas(word)
             if self._is_alias(lemma, own_class, roleset)
         ]
-        if fits:
-            return min(fits)[1]
-        named = split_roleset(roleset or "")[0].partition("_")[0]
-        return named if word_class == "verb" and self._is_alias(named, "verb", roleset) else None
+        is_other_class, _, lemma = min(fits, default=(True, True, None))
+        if is_other_class and word_class == "verb" and self._is_alias(named, "verb", roleset):
+            return named
+        return lemma
 
     def _is_alias(self, lemma: str, word_class: str, roleset: str | None) -> bool:
         return any(name == roleset for name, _ in self._by_lemma.get((lemma, word_class), ()))

@@ -94,6 +94,9 @@ def facts_of(opening, language="en"):
         ("The man with no name", ""),
         ("The No. 1", ""),
         ("The no-fly", ""),
+        ("He stayed, not because", ""),
+        ("They will sell, but not until", ""),
+        ("She chose not to", "sell"),
         ("The mayor denied", ""),
     ],
 )
@@ -160,6 +163,8 @@ def test_a_shortened_had_is_no_modal():
         ("The owner said", dict.fromkeys(["sank", "drowned"], "The owner")),
         ("After leaving", {"won": "Lee"}),
         ("The vet can say", {}),
+        ("The first reaction", {}),
+        ("Ann shrugged", {"tried": "Ann"}),
     ],
 )
 def test_speakers(opening, speakers):

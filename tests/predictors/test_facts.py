@@ -76,10 +76,17 @@ def test_a_negated_event_did_not_happen(text, score, srl, scored):
 
 @pytest.mark.parametrize(
     ("text", "lemma"),
-    [("It's tough.", "be"), ("That’s a tip.", "be"), ("I'm late.", "be"), ("We've left.", "have")],
+    [
+        ("It's tough.", "be"),
+        ("That’s a tip.", "be"),
+        ("I'm late.", "be"),
+        ("We've left.", "have"),
+        ("She installed a pump.", "install"),
+        ("A claim proven in court.", "prove"),
+    ],
 )
-def test_a_contracted_verb_has_its_lemma(text, lemma, srl):
-    assert srl(text).frames[0].lemma == lemma
+def test_a_contraction_or_a_second_spelling_has_the_usual_lemma(text, lemma, srl):
+    assert next(frame.lemma for frame in srl(text).frames if frame.pos == "verb") == lemma
 
 
 def test_a_speaker_reaches_all_of_a_quotation(srl):

@@ -12,7 +12,7 @@ from srl_plugins.corpus import Frame
 from srl_plugins.structures.transfers import tensor_on, to_host
 
 # Low, since a main verb without a score drops out of every count. Other words score near zero.
-_RATED_FROM = 0.1
+_RATED_FROM = 0.25
 
 
 class FactualityHead(nn.Module, FromParams):

@@ -24,6 +24,7 @@ from srl_plugins.models.span.targets import gold_pair_count, role_shares, role_t
 from srl_plugins.models.srl import Encoded, SrlModel
 from srl_plugins.models.teaching import LEAST_BELIEF
 from srl_plugins.modules.heads.predicate_beam import PredicateBeam
+from srl_plugins.modules.heads.role_prior import RolePrior
 from srl_plugins.modules.heads.span_scorer import Beam, SpanScorer
 from srl_plugins.modules.losses import IGNORE, smoothed_losses
 from srl_plugins.modules.options import check_choice
@@ -51,6 +52,7 @@ class SpanModel(SrlModel):
         train_on_gold_spans: training adds the gold spans to the beam. Not in the paper.
         span_scorer: the keys of `SpanScorer`.
         unique_core_roles: no numbered role occurs twice in a frame.
+        role_prior: the keys of `RolePrior`. Not in the paper.
         normalisation: how scores become probabilities: by a `softmax` (the authors' code), or as
             their plain `ratio` (the paper's equation 2). A ratio needs positive scores, so there
             the null label scores 1, and an s below 1 counts as exp(s - 1).
@@ -70,6 +72,7 @@ class SpanModel(SrlModel):
         span_loss_weight: float = 0.0,
         train_on_gold_spans: bool = False,
         normalisation: str = "softmax",
+        role_prior: Optional[Lazy[RolePrior]] = None,
         **kwargs: Any,
     ) -> None:
         self._contextual = contextual_embedders or {}
@@ -83,6 +86,9 @@ class SpanModel(SrlModel):
         self.contextual_embedder = BasicTextFieldEmbedder(self._contextual)
         self.span_scorer = span_scorer.construct(input_dim=dim, roles=len(self.labels) - 1)
         self.predicate_beam = predicate_beam.construct(input_dim=dim) if predicate_beam else None
+        self.role_prior = role_prior and role_prior.construct(
+            roles=self.labels[1:], serialization_dir=self.serialization_dir
+        )
         self.unique_core_roles = unique_core_roles
         self._decode = ArgumentDecoder(self.labels, unique_core_roles)
         self._role_loss_per = check_choice("role_loss_per", role_loss_per, ("batch", "word"))
@@ -173,6 +179,9 @@ class SpanModel(SrlModel):
                 losses.append(-(scores.log_softmax(-1) * shares[own] * counted).sum())
             elif batch.supervised:
                 losses.append(smoothed_losses(scores.log_softmax(-1), targets[own], 0).sum())
+            if batch.decodes and self.role_prior is not None:
+                rolesets = [encoded.rolesets[place].roleset for place in range(own.start, own.stop)]
+                scores = scores + pad(self.role_prior(rolesets), (1, 0))
             if batch.decodes:
                 arguments += self._arguments_of(scores, beam, encoded, some)
             if batch.believes:

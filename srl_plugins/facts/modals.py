@@ -1,7 +1,7 @@
 """Each predicate's modal verb."""
 
 from srl_plugins.corpus import Frame
-from srl_plugins.facts.context import Context
+from srl_plugins.facts.context import SUBJECTS, Context
 from srl_plugins.facts.verb_groups import verb_groups
 
 
@@ -28,6 +28,8 @@ def find_modals(context: Context) -> dict[int, int]:
 def _modal_in_parse(context: Context, frame: Frame) -> int | None:
     if frame.pos != "verb" or frame.form == "auxiliary":
         return None
+    if (governor := _governing_modal(context, frame.predicate)) is not None:
+        return governor
     is_participle = context.tags[frame.predicate] == "VBN"
     if is_participle and len(context.dependents(frame.predicate, "aux", "aux:pass", "cop")) == 1:
         return None  # the "'d" of "she'd left" is "had"
@@ -35,3 +37,13 @@ def _modal_in_parse(context: Context, frame: Frame) -> int | None:
     return next(
         (word for word in auxiliaries if context.words[word] in context.grammar.modals), None
     )
+
+
+def _governing_modal(context: Context, verb: int) -> int | None:
+    """The "ought" of "ought to pay and leave", which the parse takes for a main verb."""
+    head = context.clause_head(verb)
+    if context.relations[head] == "conj" and not context.dependents(head, *SUBJECTS):
+        head = context.heads[head]
+    governor = context.heads[head]
+    is_modal = context.words[governor] in context.grammar.modals
+    return governor if is_modal and context.relations[head] == "xcomp" else None

@@ -39,6 +39,7 @@ class SentenceFacts:
         parents: the frame that a predicate stands in, and in which role.
         negated: the predicates whose events are denied.
         modals: a modal's dictionary form.
+        modal_verbs: the positions of those modals.
         speakers: the run of words that names who said it. The innermost report counts.
     """
 
@@ -58,9 +59,11 @@ class SentenceFacts:
         context = self._context = Context(words, frames, syntax, grammar)
         self.parents = find_parents(context)
         self.negated = find_negated(context, self.parents)
+        modals = find_modals(context)
+        self.modal_verbs = frozenset(modals.values())
         self.modals = {
             word: grammar.modals.get(context.words[modal]) or lemmatize(words[modal], language)
-            for word, modal in find_modals(context).items()
+            for word, modal in modals.items()
         }
         self.quotations = find_quotations(words, spaced)
         self.reports = find_reports(context, saying, self.negated, self.modals, self.quotations)

@@ -111,7 +111,7 @@ class ResultBuilder:
         lemmas: Mapping[int, str],
     ) -> LabelledFrame:
         index, form, parent = frame.predicate, frame.form, facts.parents.get(frame.predicate)
-        factual_score = _factual_score(frame, is_negated=index in facts.negated)
+        factual_score = _factual_score(frame, facts)
         arguments = tuple(
             self._argument(passage, words, argument, frame.roleset, facts)
             for argument in frame.arguments
@@ -204,14 +204,15 @@ class ResultBuilder:
         return passage.text[slice(*_offsets(passage, start, end))], passage.text_between(start, end)
 
 
-def _factual_score(frame: Frame, is_negated: bool) -> float | None:
-    """A negated event never counts as having happened.
+def _factual_score(frame: Frame, facts: SentenceFacts) -> float | None:
+    """A negated event never counts as having happened, and a modal such as "ought" is no event.
 
     Of "it did not heat", some raters judge the heating, and others the whole statement. The model
     learns from both, so a high score there is a belief in the denial.
     """
-    if (score := frame.factual_score) is None:
+    if (score := frame.factual_score) is None or frame.predicate in facts.modal_verbs:
         return None
+    is_negated = frame.predicate in facts.negated
     return round(min(score, 1 - score) if is_negated else score, _SCORE_DIGITS)
 
 

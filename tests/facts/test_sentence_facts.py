@@ -125,6 +125,15 @@ def test_modals(opening, modals):
     assert {words[word]: modal for word, modal in facts.modals.items()} == modals
 
 
+def test_a_modal_that_is_parsed_as_a_main_verb():
+    words = ["We", "ought", "to", "pay", "and", "leave"]
+    relations = ["nsubj", "root", "mark", "xcomp", "cc", "conj"]
+    syntax = Syntax(["PRP", "VBP", "TO", "VB", "CC", "VB"], [1, 1, 3, 1, 5, 3], relations)
+    frames = [Frame(word, pos="verb") for word in (1, 3, 5)]
+    facts = SentenceFacts(words, frames, syntax, "en", saying())
+    assert (facts.modals, facts.modal_verbs) == ({3: "ought", 5: "ought"}, {1})
+
+
 def test_a_shortened_had_is_no_modal():
     syntax = Syntax(["PRP", "VBD", "VBN"], [2, 2, 2], ["nsubj", "aux", "root"])
     facts = SentenceFacts(["She", "’d", "left"], [Frame(2, pos="verb")], syntax, "en", saying())

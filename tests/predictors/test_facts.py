@@ -89,6 +89,11 @@ def test_a_contraction_or_a_second_spelling_has_the_usual_lemma(text, lemma, srl
     assert next(frame.lemma for frame in srl(text).frames if frame.pos == "verb") == lemma
 
 
+def test_a_modal_with_a_frame_is_no_event(srl):
+    facts = [(own.verb, own.modal, own.factual) for own in srl("You ought to call Ann.").frames]
+    assert facts == [("ought", None, None), ("call", "ought", False)]
+
+
 def test_a_speaker_reaches_all_of_a_quotation(srl):
     speakers = {frame.verb: frame.said_by for frame in srl(SPEECH).frames}
     owner = "Ann Lee, the owner"

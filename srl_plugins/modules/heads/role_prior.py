@@ -25,8 +25,8 @@ _FRAMES = ""  # the key under which a lemma's frames are counted
 class RolePrior(nn.Module, FromParams):
     """Favours the numbered roles that a predicate's lemma has in the corpus, in prediction only.
 
-    Adds weight * log((seen + smoothing) / (expected + smoothing)) to a numbered role's score. `seen`
-    counts the role in the lemma's frames, and `expected` is its count in as many average frames.
+    Adds weight * log((seen + smoothing) / (expected + smoothing)) to a numbered role's score.
+    `seen` counts the role in the lemma's frames, and `expected` in as many average frames.
 
     A small encoder sees each inflected form anew, and without frame files nothing else tells it
     which roles a verb takes. An unseen lemma or role adds nothing.

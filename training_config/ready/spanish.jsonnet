@@ -10,6 +10,7 @@ local stage(word_dropout, training) = srl.experiment(
     model+: {
       head_words: true,
       flag_found_predicates: true,
+      role_prior: { corpus: gold.train },
       span_scorer+: { any_width: true },
       thematic_roles: gold.thematic_roles,
     },
@@ -21,19 +22,22 @@ local stage(word_dropout, training) = srl.experiment(
   training + { trainer+: { checkpointer+: { save_every_num_seconds: 600 } } },
 );
 
+// With `new_layers`, a stage that scores less than its start is kept, since their mean may score more.
+local later_stage(training) = stage(
+  0.1,
+  srl.training.fine_tuning(epochs=2, encoder_lr=1.6e-4, lr=8e-4, warmup_steps=40) + training + {
+    batches: { max_wordpieces: 1000 },
+  },
+) + { type: 'srl_fine_tuning', archive: srl.env('SRL_ARCHIVE', 'srl://es'), new_layers: true };
+
+// Each stage lets more of the encoder learn.
 local stages = {
   spanish_1: stage(
     0.07,
     srl.training.fine_tuning(epochs=6, warmup_steps=150) + srl.training.frozen_wordpieces + srl.training.frozen_bottom,
   ),
-
-  // The bottom layers learn too.
-  spanish_2: stage(
-    0.1,
-    srl.training.fine_tuning(epochs=2, encoder_lr=1.6e-4, lr=8e-4, warmup_steps=40) + srl.training.frozen_wordpieces + {
-      batches: { max_wordpieces: 1000 },
-    },
-  ) + { type: 'srl_fine_tuning', archive: srl.env('SRL_ARCHIVE', 'srl://es'), new_layers: true },
+  spanish_2: later_stage(srl.training.frozen_wordpieces),
+  spanish_3: later_stage({}),
 };
 
-stages[srl.env('SRL_STAGE', 'spanish_2')]
+stages[srl.env('SRL_STAGE', 'spanish_3')]

@@ -91,7 +91,8 @@ def test_the_whole_recipe_with_a_stop_in_the_middle(tiny_bert, tmp_path, monkeyp
     assert added not in earlier and mean[added].equal(later[added])
     shutil.rmtree("runs")
     later = make_commands("LARGE=srl://en-large", "en-large.tar.gz")
-    assert later[0].startswith("SRL_STAGE=large_2 SRL_ARCHIVE=srl://en-large ")
+    first = next(command for command in later if "allennlp train" in command)
+    assert first.startswith("SRL_STAGE=large_3 SRL_ARCHIVE=srl://en-large ")
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="the recipe is a Makefile")
@@ -104,7 +105,14 @@ def test_the_spanish_recipe(tmp_path, monkeypatch):
         run(command)
     assert make_commands(*goal) == []
 
-    for folder in "data", "runs", "encoder":
+    for folder in "runs", "encoder":
+        shutil.rmtree(folder)
+    shutil.move("es.tar.gz", "earlier.tar.gz")
+    commands = make_commands("SPANISH=earlier.tar.gz", "es.tar.gz")
+    assert sum("allennlp train" in command for command in commands) == 1
+    for command in commands:
+        run(command)
+    for folder in "data", "runs":
         shutil.rmtree(folder)
     pipeline = srl_plugins.load("es.tar.gz").pipeline
     (verb,) = pipeline.run_one({"sentence": "Łucja lo ha dicho.", "predicates": [3]}).frames

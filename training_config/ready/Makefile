@@ -5,7 +5,7 @@
 START ?= srl://en
 # An archive to train on from, in place of the large model's first two stages.
 LARGE ?=
-# The same for the Spanish model's first stage.
+# The same for the Spanish model.
 SPANISH ?=
 TEXT ?= data/text
 HELD_OUT ?= data/ewt/en_ewt-dev.conll05 data/ewt/en_ewt-test.conll05 'data/masc/*.conll05'
@@ -84,8 +84,14 @@ runs/spanish_encoder/tokenizer.json:
 runs/spanish_1.tar.gz: runs/spanish_encoder/tokenizer.json
 	$(call train,$(SPANISH_CONFIG))
 
-runs/spanish_2.tar.gz: $(if $(SPANISH),runs/spanish_encoder/tokenizer.json,runs/spanish_1.tar.gz)
+runs/spanish_2.tar.gz: runs/spanish_1.tar.gz
+	$(call train,$(SPANISH_CONFIG),$<)
+
+runs/spanish_mean.tar.gz: runs/spanish_2.tar.gz
+	$(ALLENNLP) srl-compact $< $@ --average-with runs/spanish_1.tar.gz
+
+runs/spanish_3.tar.gz: $(if $(SPANISH),,runs/spanish_mean.tar.gz)
 	$(call train,$(SPANISH_CONFIG),$(or $(SPANISH),$<))
 
-es.tar.gz: runs/spanish_2.tar.gz
-	$(ALLENNLP) srl-compact $< $@
+es.tar.gz: runs/spanish_3.tar.gz
+	$(ALLENNLP) srl-compact $< $@ --average-with $(or $(SPANISH),runs/spanish_mean.tar.gz)

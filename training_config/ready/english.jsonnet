@@ -65,7 +65,7 @@ local stages = {
     method { model+: { factuality: { weight: 3 } } },
     large,
     corpus(gold.train, { distort: 0.06 }),
-    schedule(encoder_lr=3.5e-4, lr=5e-4, warmup_steps=20, power=1, max_wordpieces=600),
+    schedule(encoder_lr=3e-4, lr=4e-4, warmup_steps=15, power=1, max_wordpieces=600),
   ),
 
   // The small model learns from the teacher's text, and from the gold corpus and its ratings.

@@ -28,7 +28,7 @@ def frames(record):
     return [(verb["verb"], verb["pos"]) for verb in record["verbs"]]
 
 
-@pytest.mark.parametrize(("name", "stage"), [("en", "revised"), ("en-large", "large_4")])
+@pytest.mark.parametrize(("name", "stage"), [("en", "small"), ("en-large", "large_4")])
 def test_it_is_small_and_its_recipe_can_train_on_from_it(name, stage, monkeypatch):
     assert ready_archive(name).stat().st_size <= 30e6
     with tarfile.open(ready_archive(name)) as tar:

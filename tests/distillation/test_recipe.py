@@ -65,6 +65,7 @@ def run(command):
 def test_the_whole_recipe_with_a_stop_in_the_middle(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SRL_ENCODER_FOLDER", str(tiny_bert))
+    monkeypatch.setattr(lessons, "SENTENCES_PER_FILE", 1)  # stages take only some of the files
     miniature(tmp_path, str(tiny_bert))
     start = train("configs/ewt/ready.jsonnet", tmp_path / "start", {"trainer.num_epochs": 1})
     variables = f"START={start}", f"TEXT={TEXT}", "HELD_OUT=data/ewt/en_ewt-dev.conll05"

@@ -17,10 +17,6 @@ SPANISH_CONFIG ?= $(here)spanish.jsonnet
 ALLENNLP ?= allennlp
 
 teach = $(ALLENNLP) srl-teach $(1) $(TEXT) data/$(@F)
-define teach_text
-$(call teach,$<) $(addprefix --held-out ,$(HELD_OUT)) $(TEACHING)
-touch $@
-endef
 
 # An interrupted run writes an archive too, so only a finished one is moved out of its folder.
 define train
@@ -57,25 +53,14 @@ runs/teacher.tar.gz: en-large.tar.gz
 	$(ALLENNLP) srl-ensemble $< $(START) --weights 3 2 --output-file $@
 
 runs/lessons: runs/teacher.tar.gz
-	$(teach_text)
+	$(call teach,$<) $(addprefix --held-out ,$(HELD_OUT)) $(TEACHING)
+	touch $@
 
 runs/small.tar.gz: runs/lessons runs/examples
 	$(call train,$(CONFIG),$(START))
 
-runs/factual.tar.gz: runs/small.tar.gz
-	$(call train,$(CONFIG),$<)
-
-runs/pair.tar.gz: runs/factual.tar.gz
-	$(ALLENNLP) srl-ensemble $< $(START) --output-file $@
-
-runs/revision: runs/pair.tar.gz
-	$(teach_text)
-
-runs/revised.tar.gz: runs/revision
-	$(call train,$(CONFIG),runs/factual.tar.gz)
-
-en.tar.gz: runs/revised.tar.gz
-	$(ALLENNLP) srl-compact $< $@ --average-with runs/factual.tar.gz runs/small.tar.gz
+en.tar.gz: runs/small.tar.gz
+	$(ALLENNLP) srl-compact $< $@ --average-with $(START)
 
 runs/spanish_encoder/tokenizer.json:
 	rm -rf $(@D)

@@ -69,31 +69,15 @@ local stages = {
   ),
 
   // The small model learns from the teacher's text, and from the gold corpus and its ratings.
-  // Half of the examples keep it from forgetting rare rolesets.
+  // More of the gold corpus would cost it other genres. Some examples keep rare rolesets in mind.
   small: srl.experiment(
-    method { model+: { factuality: { weight: 1 } } },
-    small,
-    corpus(
-      [gold.train, gold.train, gold.train, 'data/lessons/*.jsonl', 'data/examples/examples-*[02468].jsonl'],
-      { distort: 0.08, max_words: 80 },
-    ),
-    schedule(encoder_lr=8e-5, lr=5e-4, warmup_steps=50, power=1, max_wordpieces=800),
-  ),
-
-  // What happened is learnt more slowly than roles, so here it weighs more.
-  factual: srl.experiment(
-    method { model+: { factuality: { weight: 6 } } },
-    small,
-    corpus([gold.train, gold.train, 'data/lessons/*.jsonl'], { distort: 0.08, max_words: 40 }),
-    schedule(encoder_lr=1.6e-4, lr=5e-4, warmup_steps=30, power=1, max_wordpieces=800),
-  ),
-
-  // It learns from its own and the starting model's vote on plain text, which has other genres.
-  revised: srl.experiment(
     method { model+: { factuality: { weight: 3 } } },
     small,
-    corpus('data/revision/*.jsonl', { distort: 0.08 }),
-    schedule(encoder_lr=7e-5, lr=3e-4, warmup_steps=20, power=1, max_wordpieces=800),
+    corpus(
+      [gold.train, 'data/lessons/*.jsonl', 'data/examples/examples-*[0258].jsonl'],
+      { distort: 0.08, max_words: 80 },
+    ),
+    schedule(encoder_lr=1e-4, lr=4e-4, warmup_steps=40, power=1, max_wordpieces=800),
   ),
 };
 

@@ -86,8 +86,10 @@ class SpanModel(SrlModel):
         self.contextual_embedder = BasicTextFieldEmbedder(self._contextual)
         self.span_scorer = span_scorer.construct(input_dim=dim, roles=len(self.labels) - 1)
         self.predicate_beam = predicate_beam.construct(input_dim=dim) if predicate_beam else None
-        self.role_prior = role_prior and role_prior.construct(
-            roles=self.labels[1:], serialization_dir=self.serialization_dir
+        self.role_prior = (
+            role_prior.construct(roles=self.labels[1:], serialization_dir=self.serialization_dir)
+            if role_prior
+            else None
         )
         self.unique_core_roles = unique_core_roles
         self._decode = ArgumentDecoder(self.labels, unique_core_roles)

@@ -58,7 +58,8 @@ class RolePrior(nn.Module, FromParams):
         with stored_files(serialization_dir, asset_name("role-counts", corpus), store) as folder:
             lemmas = json.loads((folder / _FILE).read_text("utf-8"))
         self._rows = {lemma: row for row, lemma in enumerate(lemmas, start=1)}
-        table = [[own.get(key, 0) for key in (_FRAMES, *roles)] for own in ({}, *lemmas.values())]
+        counts: list[dict[str, int]] = [{}, *lemmas.values()]
+        table = [[own.get(key, 0) for key in (_FRAMES, *roles)] for own in counts]
         frames, seen = torch.tensor(table, dtype=torch.float32).tensor_split([1], dim=1)
         expected = frames * seen.sum(0) / frames.sum().clamp(min=1)
         terms = weight * ((seen + smoothing) / (expected + smoothing)).log()

@@ -21,6 +21,8 @@ _LATIN = re.compile(r"[a-zà-ɏ]")
 _NOT_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]")
 # Letters alone: no part of an address, a tag or a file's name.
 _WORD = re.compile(r"(?<![\w@#/.])[^\W\d_]++(?![\w@/]|[.:][\w/])")
+# Its query can spell words, such as the "en" of "?hl=en".
+_WEB_ADDRESS = re.compile(r"\b(?:https?://|www\.)\S*")
 _COMMON_WORDS = {
     "en": """the of and to is that it was for with he she you are this have not be at by from they
         we i my your his her their what will would has had were been or but on in an a as so""",
@@ -50,7 +52,7 @@ def is_known_word(word: str, language: str) -> bool:
 
 def is_foreign(text: str, language: str) -> bool:
     """Whether a sentence, or the start of a longer text, is plainly in another language."""
-    sample = text[:_SAMPLE]
+    sample = _sample(text)
     if not sample.isascii():
         latin, other = (len(script.findall(sample.lower())) for script in (_LATIN, _NOT_LATIN))
         if language in _LATIN_LANGUAGES and other >= max(_LEAST_LETTERS, 2 * latin):
@@ -77,10 +79,14 @@ def is_foreign(text: str, language: str) -> bool:
 
 def is_written_in(text: str, language: str) -> bool:
     """Whether few of its words are unknown in the language, and no other's are far commoner."""
-    words = _WORD.findall(text[:_SAMPLE])
+    words = _WORD.findall(_sample(text))
     distinct = {word.lower() for word in words}
     common = {own: len(distinct & listed) for own, listed in _WORD_SETS.items()}
     if 2 * common.get(language, 0) <= max(common.values()):
         return False
     known = [is_known_word(word, language) for word in list(filter(str.islower, words)) or distinct]
     return sum(known) >= _LEAST_KNOWN_SHARE * len(known)
+
+
+def _sample(text: str) -> str:
+    return _WEB_ADDRESS.sub("", text[:_SAMPLE])

@@ -138,3 +138,8 @@ def test_offsets_cover_any_text_once_and_in_order(raw):
 )
 def test_another_language(text, foreign):
     assert is_foreign(text, "en") == foreign
+
+
+@pytest.mark.parametrize("start", ["http://", "https://www.", "www."])
+def test_a_web_address_is_in_no_language(start):
+    assert not is_foreign(f"{start}example.org/search?hl=en&rlz=de&biw=la&bih=el", "en")

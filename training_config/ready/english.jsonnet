@@ -69,7 +69,7 @@ local stages = {
   ),
 
   // The small model learns from the teacher's text, and from the gold corpus and its ratings.
-  // More of the gold corpus would cost it other genres. Some examples keep rare rolesets in mind.
+  // Some of the examples keep it from forgetting rare rolesets.
   small: srl.experiment(
     method { model+: { factuality: { weight: 3 } } },
     small,

@@ -11,7 +11,7 @@ local training = {
   reader: { max_words: 100 },
   batches: { max_words: 500 },
   trainer: {
-    optimizer: { type: 'adam', lr: 3e-3 },
+    optimizer: { type: 'srl_fused_adamw', lr: 3e-3, weight_decay: 0 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
     grad_norm: 1,
     num_epochs: 6,

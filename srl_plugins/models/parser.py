@@ -7,11 +7,11 @@ from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder
-from torch import nn
 
 from srl_plugins.corpus import Sentence
 from srl_plugins.metrics.attachment import AttachmentMetric
 from srl_plugins.models.base import Batch, SentenceModel
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.heads.biaffine_parser import BiaffineParser
 from srl_plugins.structures.transfers import to_host
 from srl_plugins.structures.tree_decoding import best_trees
@@ -39,7 +39,7 @@ class ParserModel(SentenceModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.input_dropout = nn.Dropout(input_dropout)
+        self.input_dropout = Dropout(input_dropout)
         self.encoder = encoder.construct(input_dim=self.embedder.get_output_dim())
         self.parser = parser.construct(vocab=vocab, input_dim=self.encoder.get_output_dim())
         self.sentence_metrics.append(AttachmentMetric())

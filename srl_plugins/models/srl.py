@@ -30,6 +30,7 @@ from srl_plugins.metrics.predicates import PredicateMetric, RolesetMetric
 from srl_plugins.models.base import Batch, SentenceModel
 from srl_plugins.models.held import HeldModel
 from srl_plugins.modules import namespaces
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.heads.factuality import FactualityHead
 from srl_plugins.modules.heads.predicate_finder import PredicateFinder
 from srl_plugins.modules.heads.roleset_chooser import Choice, RolesetChooser, RolesetScores
@@ -159,7 +160,7 @@ class SrlModel(SentenceModel):
             else None
         )
         self.predicate_flags = nn.Embedding(2, predicate_flag_dim) if predicate_flag_dim else None
-        self.input_dropout = nn.Dropout(input_dropout)
+        self.input_dropout = Dropout(input_dropout)
         dim = self.build_input_layers() + predicate_flag_dim
         self.word_features = None
         if word_features:

@@ -6,6 +6,8 @@ from allennlp.data import Vocabulary
 from hypothesis import given
 
 from srl_plugins.corpus import Tree
+from srl_plugins.modules.dropout import Dropout
+from srl_plugins.modules.embedders.characters import NAMESPACE, CharacterCnn
 from srl_plugins.modules.encoders.transformer_encoder import TransformerEncoder
 from srl_plugins.modules.encoders.tree_gcn import adjacency
 from srl_plugins.modules.heads.biaffine import RoleBiaffine, with_bias_coordinate
@@ -120,3 +122,43 @@ def test_the_best_relations_are_those_of_the_full_scores():
     expected = parser.relation_scores(parse, heads).argmax(-1)[mask]
     assert len(expected.unique()) > 1
     assert parser.best_relations(parse, heads)[mask].equal(expected)
+
+
+@pytest.mark.parametrize("pool", [CharacterCnn._pool_packed, CharacterCnn._pool_padded])
+def test_a_words_characters_are_convolved_as_if_it_stood_alone(pool):
+    cnn = CharacterCnn(Vocabulary(tokens_to_add={NAMESPACE: list("abcdefg")}), 8, 6)
+    lengths = torch.arange(12)
+    ids = torch.randint(1, 9, (12, 11)) * (torch.arange(11) < lengths.unsqueeze(1))
+    words = [cnn.characters(own[: max(n, 5)]).T for own, n in zip(ids, lengths, strict=True)]
+    expected = torch.stack(
+        [
+            torch.cat([layer(word).relu().max(-1).values for layer in cnn.convolutions])
+            for word in words
+        ]
+    )
+    found, wanted = (
+        [vectors, *torch.autograd.grad(vectors.square().sum(), list(cnn.parameters()))]
+        for vectors in (pool(cnn, ids), expected)
+    )
+    torch.testing.assert_close(found, wanted)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("p", [0, 0.1, 0.5, 0.9, 1])
+def test_dropout_drops_its_share_of_units_and_scales_the_rest(p, dtype):
+    ones = torch.ones(100_001, dtype=dtype, requires_grad=True)
+    dropped = Dropout(p)(ones)
+    assert dropped.dtype == dtype
+    for start in range(4):  # each part of a random number
+        assert (dropped[start::4] == 0).float().mean() == pytest.approx(p, abs=0.015)
+    torch.testing.assert_close(dropped * (1 - p), (dropped != 0).to(dtype), atol=0.01, rtol=0)
+    assert torch.equal(torch.autograd.grad(dropped.sum(), ones)[0], dropped)
+    assert torch.equal(Dropout(p).eval()(ones), ones)
+
+
+def test_dropout_repeats_with_its_seed():
+    torch.manual_seed(1)
+    first, second = (Dropout(0.5)(torch.ones(7, 9)) for _ in range(2))
+    torch.manual_seed(1)
+    assert torch.equal(Dropout(0.5)(torch.ones(7, 9)), first)
+    assert not torch.equal(first, second)

@@ -63,20 +63,44 @@ class CharacterCnn(TokenEmbedder):
 
     def forward(self, token_characters: Tensor) -> Tensor:
         """(batch, words, characters) -> (batch, words, filters * widths)."""
-        widest = max(self._widths)
         added_later = token_characters >= self.characters.num_embeddings  # by --extend-vocab
-        token_characters = token_characters.masked_fill(added_later, _UNKNOWN)
-        ids = token_characters.flatten(0, 1)
-        word_types = torch.arange(len(ids), device=ids.device)
-        if ids.is_cpu:  # on a GPU, the wait would cost more than the repeated words
+        ids = token_characters.masked_fill(added_later, _UNKNOWN).flatten(0, 1)
+        ids = nn.functional.pad(ids, (0, max(0, max(self._widths) - ids.size(1))))
+        if ids.is_cpu:  # on a GPU, the waits would cost more than repeated words and padding
             ids, word_types = ids.unique(dim=0, return_inverse=True)
-        ids = nn.functional.pad(ids, (0, max(0, widest - ids.size(1))))
-        lengths = (ids != 0).sum(1).clamp(min=widest).view(-1, 1, 1)
-        embedded = self.characters(ids).mT
+            vectors = self._pool_packed(ids).index_select(0, word_types)
+        else:
+            vectors = self._pool_padded(ids)
+        return vectors.unflatten(0, token_characters.shape[:2])
+
+    def _lengths(self, ids: Tensor) -> Tensor:
+        return (ids != 0).sum(1, keepdim=True).clamp(min=max(self._widths))
+
+    def _pool_padded(self, ids: Tensor) -> Tensor:
+        """(words, characters) -> (words, filters * widths)."""
+        embedded, lengths = self.characters(ids).mT, self._lengths(ids).unsqueeze(-1)
         pooled = []
         for width, convolution in zip(self._widths, self.convolutions, strict=True):
-            features = convolution(embedded).relu()
             ends = torch.arange(width, ids.size(1) + 1, device=ids.device)
-            pooled.append((features * (ends <= lengths)).max(-1).values)
-        vectors = torch.cat(pooled, dim=-1).float().index_select(0, word_types)
-        return vectors.unflatten(0, token_characters.shape[:2])
+            pooled.append((convolution(embedded).relu() * (ends <= lengths)).max(-1).values)
+        return torch.cat(pooled, dim=-1).float()
+
+    def _pool_packed(self, ids: Tensor) -> Tensor:
+        """The same, from a product of only those windows that lie inside a word.
+
+        It stays in float32: oneDNN would compile a bfloat16 kernel for each new count of windows.
+        """
+        left = self._lengths(ids) - torch.arange(ids.size(1))
+        word, place = (left > 0).nonzero(as_tuple=True)
+        embedded, left = self.characters(ids[word, place]), left[word, place]
+        pooled = []
+        for width, convolution in zip(self._widths, self.convolutions, strict=True):
+            starts = (left >= width).nonzero()
+            windows = embedded.index_select(0, (starts + torch.arange(width)).flatten())
+            weight = convolution.weight.mT.flatten(1)
+            with torch.autocast("cpu", enabled=False):
+                features = torch.addmm(convolution.bias, windows.view(-1, weight.size(1)), weight.T)
+            zeros = features.new_zeros(len(ids), self._filters)  # a maximum with 0 is the ReLU
+            owners = word[starts].expand_as(features)
+            pooled.append(zeros.scatter_reduce(0, owners, features, "amax"))
+        return torch.cat(pooled, dim=-1)

@@ -7,6 +7,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.encoders.bilstm import BiLstm, lstm_precision, reverse_words
 
 
@@ -32,7 +33,7 @@ class TiedGateBiLstm(nn.Module):
         self.state_weight = nn.Parameter(of_state.clone())
         self.bias = nn.Parameter(torch.zeros(2, 1, 3 * hidden_dim))
         self.initial_states = nn.Parameter(torch.zeros(2, 2, 1, hidden_dim))
-        self.dropout = nn.Dropout(recurrent_dropout)
+        self.dropout = Dropout(recurrent_dropout)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """(batch, words, input_dim) -> (batch, words, 2 * hidden_dim)."""
@@ -117,7 +118,7 @@ class HighwayBiLstm(Seq2SeqEncoder):
         self.gates = nn.ModuleList(
             nn.Linear(self._output_dim, self._output_dim) for _ in range(num_layers - 1)
         )
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def get_input_dim(self) -> int:
         return self._input_dim

@@ -10,6 +10,7 @@ from allennlp.nn.util import add_positional_features
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.options import LEAK
 
 HeadAttention = Callable[[Tensor], Tensor]
@@ -33,7 +34,7 @@ class EncoderLayer(nn.Module):
         self.queries_and_keys = nn.Linear(dim, 2 * (heads - replaces_head) * self._head_dim)
         self.values = nn.Linear(dim, dim)
         self.attention_output = nn.Linear(dim, dim)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.feedforward_norm = nn.LayerNorm(dim)
         self.feedforward = nn.Sequential(
             *(nn.Linear(dim, feedforward_dim), nn.LeakyReLU(LEAK), self.dropout),

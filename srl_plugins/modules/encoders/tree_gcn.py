@@ -8,6 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
 from srl_plugins.corpus import Tree
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.encoders.bilstm import BiLstm
 from srl_plugins.modules.options import check_choice
 from srl_plugins.structures.transfers import to_device
@@ -73,14 +74,14 @@ class TreeGcn(nn.Module, FromParams):
             raise ConfigurationError("The GCN's hidden_dim must be a multiple of its layers.")
         self._weighted, self._dense, self._dim = weighted, dense, hidden_dim
         self.bilstm = BiLstm(input_dim, hidden_dim)
-        self.input = nn.Sequential(nn.Dropout(input_dropout))
+        self.input = nn.Sequential(Dropout(input_dropout))
         first, width = 2 * hidden_dim, hidden_dim
         if self._as_code:
             self.input.append(nn.Linear(2 * hidden_dim, hidden_dim))
             first, width = hidden_dim, hidden_dim // layers
         sizes = (first + i * width if dense or not i else width for i in range(layers))
         self.layers = nn.ModuleList(nn.Linear(size, width) for size in sizes)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.output = nn.Linear(hidden_dim, hidden_dim) if self._as_code else None
 
     def get_output_dim(self) -> int:

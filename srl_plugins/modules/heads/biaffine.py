@@ -4,6 +4,7 @@ import torch
 from allennlp.modules import InputVariationalDropout
 from torch import Tensor, nn
 
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.options import LEAK
 from srl_plugins.structures.predicates import Predicates
 
@@ -46,7 +47,7 @@ class RoleBiaffine(nn.Module):
     ) -> None:
         super().__init__()
         self._right_dims = [dim + 1, pair_dim]
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         columns = labels * sum(self._right_dims)
         matrices = [orthogonal(dim + 1, columns).data for _ in range(components)]
         self.weight = nn.Parameter(torch.stack(matrices))

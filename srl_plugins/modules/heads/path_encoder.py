@@ -8,6 +8,7 @@ from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.options import LEAK
 from srl_plugins.structures.paths import UNREACHED, Paths, find_paths
 from srl_plugins.structures.predicates import Predicates
@@ -48,7 +49,7 @@ class PathEncoder(nn.Module, FromParams):
         self.relations = nn.Embedding(relations, dim)
         self.projection = nn.Sequential(nn.Linear(input_dim, dim), nn.LeakyReLU(LEAK))
         self.outside_symbol = nn.Parameter(torch.zeros(1, 3 * dim))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.cell = nn.LSTMCell(3 * dim, dim)
 
     def get_output_dim(self) -> int:

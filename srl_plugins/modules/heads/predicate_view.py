@@ -6,6 +6,7 @@ import torch
 from allennlp.common import FromParams
 from torch import Tensor, nn
 
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.encoders.bilstm import BiLstm
 from srl_plugins.modules.heads.span_layers import xavier_linear
 from srl_plugins.structures.hop_patterns import expected_hop_patterns, window_patterns
@@ -47,7 +48,7 @@ class PredicateView(nn.Module, FromParams):
         self.patterns = nn.Linear(len(window_patterns(*self._window)) + 1, pair_dim, bias=False)
         for table in (self.distances, self.patterns):
             nn.init.normal_(table.weight, std=0.5)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.lstm = BiLstm(pair_dim, hidden_dim)
 
     def get_output_dim(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
+from srl_plugins.modules.dropout import Dropout
 from srl_plugins.modules.losses import MASKED
 from srl_plugins.structures.spans import Spans, at_positions
 
@@ -23,7 +24,7 @@ def scorer_top(
     """A network of `layers` ReLU layers and a linear output, less its first linear map."""
     modules: list[nn.Module] = []
     for size, bias in [*[(hidden_dim, True)] * (layers - 1), (output_dim, output_bias)]:
-        modules += [nn.ReLU(), nn.Dropout(dropout), xavier_linear(hidden_dim, size, bias)]
+        modules += [nn.ReLU(), Dropout(dropout), xavier_linear(hidden_dim, size, bias)]
     return nn.Sequential(*modules)
 
 
@@ -39,7 +40,7 @@ class SpanVectors(nn.Module):
     ) -> None:
         super().__init__()
         self.widths = nn.Embedding(max_width, width_dim)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.attention = xavier_linear(input_dim, 1, bias=False) if attention else None
 
     def forward(self, states: Tensor, spans: Spans) -> tuple[Tensor, Tensor | None]:

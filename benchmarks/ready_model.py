@@ -81,7 +81,7 @@ def _scores_of(name: str, setting: Setting) -> Iterator[Table]:
 
 
 def _factuality(pipeline: Pipeline, ratings: Path) -> Figures:
-    """Of the scores that users get, in which a negated event never happened."""
+    """Of the scores that users get, in which the rules overrule the model."""
     rated, metric = [s for s in read_location(str(ratings)) if s.frames], FactualityMetric()
     results = pipeline.run({"tokens": s.words, "predicates": s.predicates} for s in rated)
     for gold, result in zip(rated, results, strict=True):

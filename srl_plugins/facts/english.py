@@ -28,6 +28,7 @@ ENGLISH = Grammar(
         nothing more than, nothing short of, not only, n't only, not just, n't just,
         not merely"""
     ),
+    approximators=frozenset(["almost", "nearly"]),
     source_phrases=phrases("according to, in the words of"),
     name_links=frozenset(["of", "for"]),
     complementizers=frozenset(["that"]),

@@ -17,6 +17,7 @@ class Grammar:
         negative_links: conjunctions and prepositions that deny the event which they introduce.
         negative_concord: a negative word after its verb only agrees with another, or means "any".
         not_denials: phrases that start with a negative word, and deny nothing.
+        approximators: adverbs which say that an event came close to happening.
         source_phrases: they introduce a speaker without a verb of saying.
         sources_can_be_criteria: such a phrase often means "depending on", unless it is set off.
         name_links: prepositions that can be part of a name.
@@ -34,6 +35,7 @@ class Grammar:
     negative_links: frozenset[str] = frozenset()
     negative_concord: bool = False
     not_denials: Phrases = ()
+    approximators: frozenset[str] = frozenset()
     source_phrases: Phrases = ()
     sources_can_be_criteria: bool = False
     name_links: frozenset[str] = frozenset()

@@ -19,6 +19,7 @@ from srl_plugins.facts.short_names import short_name
 from srl_plugins.facts.spanish import SPANISH
 from srl_plugins.facts.speaker_names import main_person
 from srl_plugins.facts.speech import find_reports
+from srl_plugins.facts.unasserted import find_unasserted
 from srl_plugins.lexicon.word_forms import lemmatize
 
 GRAMMARS = {"en": ENGLISH, "es": SPANISH}
@@ -38,6 +39,7 @@ class SentenceFacts:
     Attributes:
         parents: the frame that a predicate stands in, and in which role.
         negated: the predicates whose events are denied.
+        unasserted: those whose events are only asked about, or almost happened.
         modals: a modal's dictionary form.
         modal_verbs: the positions of those modals.
         speakers: the run of words that names who said it. The innermost report counts.
@@ -59,6 +61,7 @@ class SentenceFacts:
         context = self._context = Context(words, frames, syntax, grammar)
         self.parents = find_parents(context)
         self.negated = find_negated(context, self.parents)
+        self.unasserted = find_unasserted(context)
         modals = find_modals(context)
         self.modal_verbs = frozenset(modals.values())
         self.modals = {

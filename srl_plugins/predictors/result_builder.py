@@ -205,15 +205,16 @@ class ResultBuilder:
 
 
 def _factual_score(frame: Frame, facts: SentenceFacts) -> float | None:
-    """A negated event never counts as having happened, and a modal such as "ought" is no event.
+    """A negated or unasserted event never counts as having happened, and a modal is no event.
 
     Of "it did not heat", some raters judge the heating, and others the whole statement. The model
     learns from both, so a high score there is a belief in the denial.
     """
     if (score := frame.factual_score) is None or frame.predicate in facts.modal_verbs:
         return None
-    is_negated = frame.predicate in facts.negated
-    return round(min(score, 1 - score) if is_negated else score, _SCORE_DIGITS)
+    if frame.predicate in facts.negated or frame.predicate in facts.unasserted:
+        score = min(score, 1 - score, _FACTUAL_FROM - 10**-_SCORE_DIGITS)
+    return round(score, _SCORE_DIGITS)
 
 
 def _spaced(passage: Passage, words: Sequence[str]) -> list[bool] | None:

@@ -105,6 +105,38 @@ def test_negated(opening, denied):
     assert [words[word] for word in sorted(facts.negated)] == denied.split()
 
 
+@pytest.mark.parametrize(
+    ("opening", "unasserted"),
+    [
+        ("Did the minister resign?", "resign"),
+        ("Was the bridge destroyed", "destroyed"),
+        ("Did the man who robbed", "escape"),
+        ("Did she manage to escape and", "manage escape hide"),
+        ("Did you know that", "know"),
+        ("When the fire started, did", "leave"),
+        ('"Has it rained?"', "rained"),
+        ("did you pay the bill", "pay"),
+        ("They almost lost", "lost"),
+        ("The driver nearly managed", "managed stop"),
+        ("Why did the minister", ""),
+        ("What did she want to", ""),
+        ("Only then did", ""),
+        ("The minister resigned, didn't", ""),
+        ("He almost always", ""),
+        ("Prices rose nearly", ""),
+    ],
+)
+def test_unasserted(opening, unasserted):
+    words, facts = facts_of(opening)
+    assert [words[word] for word in sorted(facts.unasserted)] == unasserted.split()
+
+
+def test_a_parse_with_a_cycle_has_an_end():
+    syntax = Syntax(["RB", "VB", "VB"], [1, 2, 1], ["advmod", "xcomp", "xcomp"])
+    facts = SentenceFacts(["almost", "try", "go"], [Frame(1)], syntax, "en", saying())
+    assert facts.unasserted == {1, 2}
+
+
 def test_a_language_without_a_grammar_has_the_negations_that_its_roles_mark():
     assert facts_of("Nobody came", "fi")[1].negated == set()
     assert facts_of("They no longer", "fi")[1].negated == {3}
@@ -263,9 +295,9 @@ def test_particles(opening):
     assert list(map(facts_of(opening)[1].particles, frames)) == [["off"], []]
 
 
-WORDS = "no nobody nor not longer according to , \" “ ” ' - ; : wo Bank of said ( that as"
+WORDS = "no nobody nor not longer according to , \" “ ” ' - ; : wo Bank of said ( that as ? almost"
 RELATIONS = "det case conj cc compound amod nmod nsubj cop aux acl advmod parataxis fixed appos"
-RELATIONS += " root mark ccomp"
+RELATIONS += " root mark ccomp xcomp"
 ROLES = "ARG0 ARG1 R-ARG0 C-ARG1 ARGM-ADV ARGM-NEG ARGM-MOD ARGM-LVB"
 
 
@@ -286,7 +318,7 @@ def random_analyses(draw):
         Frame(word, tuple(sorted(draw(st.lists(arguments, max_size=3)))), "say.01", pos="verb")
         for word in sorted(draw(st.sets(place)))
     ]
-    tags = each(st.sampled_from(["VBD", "NNP", "HYPH"]))
+    tags = each(st.sampled_from(["VB", "VBD", "NNP", "HYPH"]))
     syntax = st.builds(Syntax, tags, each(place), each(st.sampled_from(RELATIONS.split())))
     return words, frames, draw(st.none() | syntax)
 

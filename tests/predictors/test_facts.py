@@ -18,7 +18,7 @@ from tests.runs import allennlp
 
 DENIAL = "The troubled Royal Mail denied that it won't call off the sale."
 SPEECH = '"We sold the ship. It sank," said Ann Lee, the owner.\n\nOwls hunt mice.'
-SCORES = {"denied": 0.9, "call": 0.125}
+SCORES = {"denied": 0.9, "call": 0.125, "paid": 0.5}
 
 
 @pytest.fixture(scope="module")
@@ -66,9 +66,13 @@ def test_attributes_json_and_columns(srl, scored):
         ("Nobody denied it.", 0.1),
         ("The firm not only denied it.", 0.9),
         ("The firm did not call.", 0.125),
+        ("Has the firm denied it?", 0.1),
+        ("Why has the firm denied it?", 0.9),
+        ("The firm almost denied it.", 0.1),
+        ("The firm never paid.", 0.499999),
     ],
 )
-def test_a_negated_event_did_not_happen(text, score, srl, scored):
+def test_a_negated_or_unasserted_event_did_not_happen(text, score, srl, scored):
     result = srl(text)
     assert result.frames[-1].factual_score == score
     assert bool(result.to_rows(factual_only=True)) == (score > 0.5)

@@ -95,6 +95,7 @@ class CharacterCnn(TokenEmbedder):
         embedded, left = self.characters(ids[word, place]), left[word, place]
         pooled = []
         for width, convolution in zip(self._widths, self.convolutions, strict=True):
+            assert isinstance(convolution, nn.Conv1d) and convolution.bias is not None
             starts = (left >= width).nonzero()
             windows = embedded.index_select(0, (starts + torch.arange(width)).flatten())
             weight = convolution.weight.mT.flatten(1)

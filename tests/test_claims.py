@@ -80,8 +80,10 @@ def test_the_readme_counts_the_pages_verdicts():
     page = PAGE.read_text(encoding="utf-8")
     counts = [page.count(f"**{own}.**") for own in (HOLDS, FAILS, UNCLEAR, UNTESTED)]
     assert sum(counts) == page.count("\n### ")
-    summary = "Of {} claims, {} hold, {} fail, {} are too small to tell and {} are untested"
-    assert summary.format(sum(counts), *counts) in (ROOT / "README.md").read_text(encoding="utf-8")
+    summary = (
+        "*holds* for {}, *does not hold* for {}, *too small to tell* for {} and *untested* for {}."
+    )
+    assert summary.format(*counts) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_a_table_has_means_spreads_and_welchs_interval(tmp_path):

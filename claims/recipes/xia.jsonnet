@@ -1,4 +1,4 @@
-// Xia et al., table 4 and figures 4 and 5: four methods, three seeds.
+// The six-epoch runs that xia_variants.jsonnet and xia_convergence.jsonnet vary. Three seeds.
 local xia = import 'xia.libsonnet';
 
 {
@@ -6,7 +6,6 @@ local xia = import 'xia.libsonnet';
     span_baseline: xia.system(),
     exp_hdp: xia.system(explicit=xia.both),
     imp_hdp: xia.system(implicit=xia.both),
-    hybrid_hdp: xia.system(xia.both, xia.both),
   },
   baseline: 'span_baseline',
   seeds: [1, 2, 3],

@@ -23,7 +23,7 @@ local gold = [std.strReplace(corpus.treebanks.ud.train, '-train', '-' + split) f
 
 {
   // explicit, implicit: the names of the treebanks for ExpHDP and for ImpHDP.
-  system(explicit=[], implicit=[], gold_trees=false, contextual=false, sentences=null, epochs=6)::
+  system(explicit=[], implicit=[], gold_trees=false, roberta=false, sentences=null, epochs=6)::
     local parsers = { [name]: parser(name) for name in explicit };
     local treebanks = { [name]: corpus.treebanks[name].train for name in implicit };
     local has_gcn = explicit != [] || gold_trees;
@@ -44,11 +44,7 @@ local gold = [std.strReplace(corpus.treebanks.ud.train, '-train', '-' + split) f
           [if implicit != [] then 'parser']: arcs,
         },
       },
-      words + (
-        if contextual == 'roberta' then srl.embeddings.frozen('FacebookAI/roberta-base', mixed_layers=4)
-        else if contextual then srl.embeddings.frozen((import 'vectors.libsonnet').encoder)
-        else {}
-      ),
+      words + (if roberta then srl.embeddings.frozen('FacebookAI/roberta-base', mixed_layers=4) else {}),
       corpus
       + (if gold_trees then { reader+: { gold_trees: gold } } else {})
       + (if sentences == null then {} else srl.corpora.first(sentences)),

@@ -76,13 +76,11 @@ def test_a_claim_may_name_a_distance_or_a_gain():
         assert [own["test"]["f1"] for own in named_runs(name, records)] == f1s
 
 
-def test_the_readme_counts_the_pages_verdicts():
+def test_every_claim_is_tested_and_the_readme_counts_the_verdicts():
     page = PAGE.read_text(encoding="utf-8")
-    counts = [page.count(f"**{own}.**") for own in (HOLDS, FAILS, UNCLEAR, UNTESTED)]
+    counts = [page.count(f"**{own}.**") for own in (HOLDS, FAILS, UNCLEAR)]
     assert sum(counts) == page.count("\n### ")
-    summary = (
-        "*holds* for {}, *does not hold* for {}, *too small to tell* for {} and *untested* for {}."
-    )
+    summary = "*holds* for {}, *does not hold* for {} and *too small to tell* for {}."
     assert summary.format(*counts) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
